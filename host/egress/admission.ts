@@ -39,11 +39,12 @@ export class Admission {
 
   request(request: OutboundRequest, stream: boolean): Admitted {
     return this.#auditingRefusal(request, () => {
-      const { tool, limits } = this.#call;
-      const checked = checkRequest(request, Math.min(limits.messageBytes, tool.maxRequestBytes ?? Infinity));
-      const { method, url, headers, body } = checked;
-      this.#refuseSecrets([url.href, body ?? "", ...Object.values(headers)]);
+      const checked = checkRequest(request);
+      this.#refuseSecrets([checked.url.href, ...Object.values(checked.headers)]);
+      this.#checkBody(checked.body);
       const permit = this.#permits.admit(checked);
+      const { method, url, headers, body } = this.#permits.fill(permit, checked);
+      if (body !== checked.body) this.#checkBody(body);
       const { timeoutMs } = request;
       return {
         attempt: { method, url, headers, body, route: permit.name, withCredential: true, stream, timeoutMs },
@@ -79,6 +80,14 @@ export class Admission {
       if (error instanceof CallError) this.#call.emit({ type: "request", ...refused, failure: error.code });
       throw error;
     }
+  }
+
+  #checkBody(body: Uint8Array | undefined): void {
+    if (!body) return;
+    const { tool, limits } = this.#call;
+    const maxBytes = Math.min(limits.messageBytes, tool.maxRequestBytes ?? Infinity);
+    if (body.length > maxBytes) throw refusal("request_too_large", `its body passes ${maxBytes} bytes`);
+    this.#refuseSecrets([body]);
   }
 
   #refuseSecrets(contents: readonly (string | Uint8Array)[]): void {

@@ -27,12 +27,11 @@ const CREDENTIAL = "authorization|cookie2?|(?:.*-)?api-?key|x-auth-token";
 const METHOD_OVERRIDE = "x-http-method|.*method-override";
 const HOST_ONLY_HEADER = new RegExp(`^(?:${FRAMING}|${ROUTING}|${CREDENTIAL}|${METHOD_OVERRIDE})$`);
 
-export function checkRequest(request: OutboundRequest, maxBodyBytes: number): CheckedRequest {
+export function checkRequest(request: OutboundRequest): CheckedRequest {
   const method = request.method.toUpperCase() as HttpMethod;
   if (!METHODS.includes(method)) throw refusal("invalid_request", `${quoted(request.method)} is not a known method`);
   const body = request.body?.length ? request.body : undefined;
   if (body && isRead(method)) throw refusal("invalid_request", `a ${method} cannot have a body`);
-  if (body && body.length > maxBodyBytes) throw refusal("request_too_large", `its body passes ${maxBodyBytes} bytes`);
   return { method, url: checkUrl(request.url), headers: checkHeaders(request.headers), body };
 }
 

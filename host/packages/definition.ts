@@ -136,6 +136,8 @@ export interface ToolPermissions {
   readonly sensitive?: boolean;
   /** An argument's name. The package's calls that have the same value for theirs run one at a time. */
   readonly exclusive?: string;
+  /** String arguments that the guest gets empty. The host writes each where a route's whole `text` is that argument. */
+  readonly withheld?: readonly string[];
   readonly examples?: readonly Example[];
 }
 
@@ -175,6 +177,7 @@ export interface ToolDefinition {
   readonly origins: Readonly<Partial<Record<Origin, GateValue>>>;
   readonly sensitive: boolean;
   readonly exclusive?: string;
+  readonly withheld?: readonly string[];
   readonly credentials: readonly CredentialNeed[];
   /** Absent when the package has no `toolcell.json`. The tool is then held to its audiences and targets. */
   readonly routes?: Readonly<Record<string, Route>>;

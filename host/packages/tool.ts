@@ -50,6 +50,7 @@ export function defineTool(
     origins: declared.origin_gate_matrix ?? {},
     sensitive: own.sensitive ?? false,
     exclusive: own.exclusive,
+    withheld: own.withheld,
     credentials: (declared.credentials ?? []).map((credential) => defineNeed(credential, manifest, fail)),
     routes: permissions && (own.routes ?? {}),
     networkTargets: declared.network_targets ?? [],
@@ -80,7 +81,7 @@ function defineNeed(
 
 /** A declaration that would hide something from the person who reads it, or could never be met. */
 function problemWith(tool: ToolDefinition, packageId: string): string | undefined {
-  const { effects, credentials, routes = {} } = tool;
+  const { effects, credentials, routes = {}, withheld = [] } = tool;
   if (!tool.id.startsWith(`${packageId}.`)) return `must be named "${packageId}.<action>"`;
   if (credentials.length > 0 && !effects.includes("use_secret"))
     return 'has a credential, so it needs the effect "use_secret"';
@@ -89,7 +90,7 @@ function problemWith(tool: ToolDefinition, packageId: string): string | undefine
   }
   const parameters = propertiesOf(tool.inputSchema);
   const conditions = Object.values(routes).flatMap((route) => conditionsOf(route).map(({ name }) => name));
-  const stray = [...Object.keys(tool.ids), ...conditions, tool.exclusive].find(
+  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, tool.exclusive].find(
     (name) => name !== undefined && !Object.hasOwn(parameters, name),
   );
   if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;

@@ -43,7 +43,7 @@ export async function runCall(invocation: Invocation, stages: Stages): Promise<J
   const checks = await entry.checks;
   checkArguments(args, tool, checks.input);
   const links = reduceIds(args, tool);
-  const approvedText = serialize(args, limits.messageBytes);
+  const guestParams = serialize(args, tool, limits.messageBytes);
 
   const { credentials, missing } = await deadline.race(findCredentials(invocation, stages));
   const identity = credentials[0]?.credential;
@@ -57,7 +57,7 @@ export async function runCall(invocation: Invocation, stages: Stages): Promise<J
   // A package without routes was built for a host whose context holds the capability id alone.
   const capability_id = tool.id;
   const context = tool.routes ? { capability_id, links, account, scopes: identity?.scopes } : { capability_id };
-  const request = { params: approvedText, context: JSON.stringify(context) };
+  const request = { params: guestParams, context: JSON.stringify(context) };
   const approved = { call, request, credentials, checkOutput: checks.output };
   return await stages.scheduler.run(call, () => execute(approved, stages));
 }

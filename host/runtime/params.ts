@@ -13,18 +13,29 @@ export function invalidParameters(message: string): CallError {
   return new CallError("input", "invalid_parameters", message);
 }
 
-export function serialize(args: JsonObject, maxBytes: number): string {
-  return withinSize(JSON.stringify(args), maxBytes);
+/** The arguments as the guest gets them: a withheld text is empty, though it counts toward the limit. */
+export function serialize(args: JsonObject, { withheld = [] }: ToolDefinition, maxBytes: number): string {
+  let shown = args;
+  let hidden = "";
+  for (const name of withheld) {
+    const text = member(args, name);
+    if (typeof text !== "string") continue;
+    shown = { ...shown, [name]: "" };
+    hidden += text;
+  }
+  const json = JSON.stringify(shown);
+  checkSize(json + hidden, maxBytes);
+  return json;
 }
 
-function withinSize(text: string, maxBytes: number): string {
+function checkSize(text: string, maxBytes: number): void {
   // A UTF-16 unit takes one to three bytes, so most texts need no encoding to tell.
-  if (text.length * 3 <= maxBytes || (text.length <= maxBytes && encodeText(text).length <= maxBytes)) return text;
+  if (text.length * 3 <= maxBytes || (text.length <= maxBytes && encodeText(text).length <= maxBytes)) return;
   throw invalidParameters(`The parameters are larger than ${maxBytes} bytes. Send less at once.`);
 }
 
 export async function parseParams(text: string, maxBytes: number): Promise<Json> {
-  withinSize(text, maxBytes);
+  checkSize(text, maxBytes);
   try {
     return await parseJson(text, "The parameters");
   } catch (error) {

@@ -93,7 +93,7 @@ test.each(WRITES)("%s %j can send nothing but its one write", async (action, par
   /** Whether each of these is admitted in turn, after the call's reads. */
   function admits(...requests) {
     const permits = new Permits(tool, approved.at(-1));
-    const admit = ({ text, ...rest }) => permits.admit(checkRequest({ ...rest, body: text && Buffer.from(text) }, 1e6));
+    const admit = ({ text, ...rest }) => permits.admit(checkRequest({ ...rest, body: text && Buffer.from(text) }));
     for (const { request, reply } of reads) permits.noteReply(admit(request), reply);
     return requests.map((request) => {
       try {

@@ -54,7 +54,7 @@ function escaping(text: string, escaped: (hex: string) => string) {
 
 function admits(permits: Permits, request) {
   try {
-    return permits.admit(checkRequest(request, Infinity)).name === "only";
+    return permits.admit(checkRequest(request)).name === "only";
   } catch (error) {
     if (error instanceof CallError && error.kind === "network_denied") return false;
     throw error;

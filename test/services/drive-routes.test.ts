@@ -12,10 +12,7 @@ function admits(action: string, args: object, request: string, json?: object) {
   const url = new URL(path, "https://www.googleapis.com");
   if (path.startsWith("/upload")) url.search = new URLSearchParams(tool.routes.replace.query).toString();
   const headers = json ? { "content-type": "application/json" } : {};
-  const checked = checkRequest(
-    { method, url: url.href, headers, body: json && Buffer.from(JSON.stringify(json)) },
-    999,
-  );
+  const checked = checkRequest({ method, url: url.href, headers, body: json && Buffer.from(JSON.stringify(json)) });
   try {
     return Boolean(new Permits(tool, args).admit(checked));
   } catch {

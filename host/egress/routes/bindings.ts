@@ -1,6 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, member } from "../../common/json.ts";
 import { parseBounded } from "../../common/strict-json.ts";
 import { decodeText } from "../../common/text.ts";
+import type { Rule } from "../../packages/definition.ts";
 import type { Reference } from "../../packages/template.ts";
 import { refusal } from "../refusal.ts";
 
@@ -14,11 +15,13 @@ const BASE_STEPS = 4_000_000;
  */
 export class Bindings {
   readonly #args: JsonObject;
+  readonly #withheld: readonly string[];
   readonly #fromReplies = new Map<string, Json[]>();
   #steps: number;
 
-  constructor(args: JsonObject, messageBytes: number) {
+  constructor(args: JsonObject, withheld: readonly string[], messageBytes: number) {
     this.#args = args;
+    this.#withheld = withheld;
     this.#steps = BASE_STEPS + STEPS_PER_MESSAGE_BYTE * messageBytes;
   }
 
@@ -28,6 +31,13 @@ export class Bindings {
       reference.path.length > 0 ? (this.#fromReplies.get(reference.text) ?? []) : this.#argument(reference);
     this.spend(1 + values.length);
     return values;
+  }
+
+  /** The text that the host must write for `rule`, if that is one argument and the guest did not get it. */
+  withheldFor(rule: Rule | undefined): string | undefined {
+    const name = this.#withheld.find((withheld) => rule === `{${withheld}}`);
+    const value = name && member(this.#args, name);
+    return typeof value === "string" ? value : undefined;
   }
 
   /** Throws once the call has no steps left. */

@@ -1,17 +1,25 @@
 import { messageOf } from "../../common/failure.ts";
 import { isJsonObject, type Json } from "../../common/json.ts";
 import { parseUnambiguous } from "../../common/strict-json.ts";
-import type { BodyRule } from "../../packages/definition.ts";
+import { encodeText } from "../../common/text.ts";
+import type { BodyRule, Rule } from "../../packages/definition.ts";
 import { quoted } from "../refusal.ts";
 import type { Bindings } from "./bindings.ts";
 import { parseFields } from "./fields.ts";
-import { type Part, parseMultipart } from "./multipart.ts";
+import { extendParts, type Part, parseMultipart } from "./multipart.ts";
 import { compileMembers, compileRule, type MembersMatcher, matchInOrder } from "./rule.ts";
 
 interface BodyMatcher {
   /** What is wrong with a body, if anything. The type is checked too: it decides how a server reads the bytes. */
   fault(type: string | undefined, text: string, bindings: Bindings): string | undefined;
   mayBeAbsent(bindings: Bindings): boolean;
+  /** A body that has no fault, with the withheld arguments written into it. Undefined if it takes none. */
+  fill?(content: Content, bindings: Bindings): Content | undefined;
+}
+
+interface Content {
+  readonly type: string | undefined;
+  readonly body: Uint8Array | undefined;
 }
 
 const JSON_TYPE = /^application\/(?:[\w.-]+\+)?json(?:; ?charset=utf-8)?$/i;
@@ -19,14 +27,17 @@ const FORM_TYPE = /^application\/x-www-form-urlencoded(?:; ?charset=utf-8)?$/i;
 const WRONG_TYPE = "its body has another content type";
 const CHARACTERS_PER_STEP = 4;
 
+/** A body may hold bytes that are not text where its rule is `*`. A BOM must stay, to be compared. */
+export const bodyDecoder: TextDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
 export function compileBody(rule: BodyRule): BodyMatcher {
-  const { fault, mayBeAbsent } = compileKind(rule);
+  const matcher = compileKind(rule);
   return {
-    mayBeAbsent,
+    ...matcher,
     fault: (type, text, bindings) => {
       // Each route, and each rule for a part, reads the text anew.
       bindings.spend(text.length / CHARACTERS_PER_STEP);
-      return fault(type, text, bindings);
+      return matcher.fault(type, text, bindings);
     },
   };
 }
@@ -46,10 +57,20 @@ function compileKind(rule: BodyRule): BodyMatcher {
     };
   }
   if (rule.text === undefined) return { fault: () => "it may have no body", mayBeAbsent: () => true };
-  const { accepts, mayBeAbsent } = compileRule(rule.text, "text");
+  return compileText(rule.text);
+}
+
+function compileText(rule: Rule): BodyMatcher {
+  const matcher = compileRule(rule, "text");
+  const accepts = (text: string, bindings: Bindings): boolean =>
+    (text === "" && bindings.withheldFor(rule) !== undefined) || matcher.accepts(text, bindings);
   return {
-    mayBeAbsent: (bindings) => mayBeAbsent(bindings) || accepts("", bindings),
+    mayBeAbsent: (bindings) => matcher.mayBeAbsent(bindings) || accepts("", bindings),
     fault: (_type, text, bindings) => (accepts(text, bindings) ? undefined : "its body is not the approved text"),
+    fill: ({ type }, bindings) => {
+      const text = bindings.withheldFor(rule);
+      return text ? { type, body: encodeText(text) } : undefined;
+    },
   };
 }
 
@@ -81,6 +102,7 @@ function compileParts(rules: NonNullable<BodyRule["parts"]>): BodyMatcher {
     const body = compileBody(rule);
     const type = compileRule(rule.type ?? "*", "text");
     return {
+      text: rule.text,
       // An empty text is still a part.
       mayBeAbsent: rule.text === undefined ? body.mayBeAbsent : compileRule(rule.text, "text").mayBeAbsent,
       accepts: (part: Part, bindings: Bindings): boolean =>
@@ -96,6 +118,16 @@ function compileParts(rules: NonNullable<BodyRule["parts"]>): BodyMatcher {
       if (!parts) return "its body is not plain multipart";
       const approved = matchInOrder(matchers, parts, bindings, (matcher, part) => matcher.accepts(part, bindings));
       return approved ? undefined : "a part of its body is not as approved";
+    },
+    fill: ({ type = "", body }, bindings) => {
+      if (!body || !rules.some((rule) => bindings.withheldFor(rule.text))) return undefined;
+      const texts: string[] = [];
+      matchInOrder(matchers, parseMultipart(type, bodyDecoder.decode(body)) ?? [], bindings, (matcher, part) => {
+        if (!matcher.accepts(part, bindings)) return false;
+        texts.push(part.text === "" ? (bindings.withheldFor(matcher.text) ?? "") : "");
+        return true;
+      });
+      return extendParts(type, body, texts);
     },
   };
 }

@@ -1,3 +1,6 @@
+import { concatBytes, fromByteString, toByteString } from "../../common/bytes.ts";
+import { encodeText } from "../../common/text.ts";
+
 export interface Part {
   /** The field's name, in `multipart/form-data`. */
   readonly name: string | undefined;
@@ -37,4 +40,26 @@ function parsePart(piece: string): Part | undefined {
   const name = disposition === undefined ? undefined : DISPOSITION.exec(disposition)?.[1];
   if (disposition !== undefined && name === undefined) return undefined;
   return { name, type: headers.get("content-type"), text: piece.slice(blankLine + 4, -2) };
+}
+
+/**
+ * Adds a text to the end of each part of a body that `parseMultipart` has read. The boundary is replaced by a random
+ * one, since the guest chose its own without seeing these texts.
+ */
+export function extendParts(
+  contentType: string,
+  body: Uint8Array,
+  texts: readonly string[],
+): { type: string; body: Uint8Array } {
+  const boundary = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const pieces = toByteString(body).split(`--${MULTIPART_TYPE.exec(contentType)?.[2]}`);
+  const chunks = texts.flatMap((text, at) => [
+    fromByteString(`--${boundary}${pieces[at + 1]?.slice(0, -2)}`),
+    encodeText(text),
+    fromByteString("\r\n"),
+  ]);
+  return {
+    type: contentType.replace(/boundary=.*/, `boundary=${boundary}`),
+    body: concatBytes([...chunks, fromByteString(`--${boundary}--\r\n`)]),
+  };
 }

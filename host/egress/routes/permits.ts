@@ -45,7 +45,7 @@ export class Permits {
   constructor(tool: ToolDefinition, args: JsonObject, messageBytes: number = DEFAULT_LIMITS.messageBytes) {
     this.#tool = tool;
     this.#args = args;
-    this.#bindings = new Bindings(args, messageBytes);
+    this.#bindings = new Bindings(args, tool.withheld ?? [], messageBytes);
   }
 
   /** Spends a write route, which stays spent unless it is `refund`ed. Throws the reason for a refusal. */
@@ -68,6 +68,12 @@ export class Permits {
     const what = `${request.method} ${quoted(request.url.host + request.url.pathname)}`;
     if (spent) throw refusal("route_already_used", `this call has already sent ${what}`);
     throw refusal("route_not_allowed", fault ? `in ${what}, ${fault}` : `this call was not approved to send ${what}`);
+  }
+
+  /** An admitted request as it is sent: with the arguments that the guest did not get. */
+  fill(permit: Permit, request: CheckedRequest): CheckedRequest {
+    const route = this.#tool.withheld && tableOf(this.#tool).routes.find(({ name }) => name === permit.name);
+    return route ? route.fill(request, this.#bindings) : request;
   }
 
   /** For a write that is known to have done nothing. */

@@ -2,7 +2,7 @@ import { type JsonObject, member } from "../../common/json.ts";
 import { conditionsOf, isRead, type Route, splitRouteUrl } from "../../packages/definition.ts";
 import type { CheckedRequest } from "../request.ts";
 import type { Bindings } from "./bindings.ts";
-import { compileBody, faultIn } from "./body.ts";
+import { bodyDecoder, compileBody, faultIn } from "./body.ts";
 import { parseFields, percentDecode } from "./fields.ts";
 import { compileMembers, compileRule } from "./rule.ts";
 
@@ -14,10 +14,10 @@ export interface RouteMatcher {
   addresses(request: CheckedRequest, args: JsonObject, bindings: Bindings): boolean;
   /** What is wrong with the request's query, headers or body, if anything. */
   fault(request: CheckedRequest, bindings: Bindings): string | undefined;
+  /** A request that has no fault, with the withheld arguments written into its body. */
+  fill(request: CheckedRequest, bindings: Bindings): CheckedRequest;
 }
 
-/** A body may hold bytes that are not text where its rule is `*`. A BOM must stay, to be compared. */
-const bodyDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 /** Servers give these a meaning inside a segment (`files/x:copy`), so a value must escape them. */
 const SEGMENT_DELIMITER = /[:;]/g;
 
@@ -48,6 +48,12 @@ export function compileRoute(name: string, route: Route): RouteMatcher {
       if (fault) return fault;
       if (!request.body) return body.mayBeAbsent(bindings) ? undefined : "its body is missing";
       return body.fault(request.headers["content-type"], bodyDecoder.decode(request.body), bindings);
+    },
+    fill: (request, bindings) => {
+      const filled = body.fill?.({ type: request.headers["content-type"], body: request.body }, bindings);
+      if (!filled) return request;
+      const headers = filled.type ? { ...request.headers, "content-type": filled.type } : request.headers;
+      return { ...request, headers, body: filled.body };
     },
   };
 }
