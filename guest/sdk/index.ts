@@ -10,5 +10,5 @@ export { Blanks } from "./http/blanks";
 export { HttpRequest } from "./http/draft";
 export { Response } from "./http/response";
 export { Request, Route } from "./http/route";
-export { Box, Empty, Json, parse, stringify, Text } from "./json/value";
+export { Box, Empty, Json, Payload, parse, stringify, Text } from "./json/value";
 export { Outcome, Service } from "./service";

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../common/json.ts";
 import type { Effect, Example, IdRule, Permissions, Route } from "../packages/definition.ts";
 import type { SourceFile } from "./read/sources.ts";
 
-export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Json";
+export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Payload" | "Json";
 
 /** The tags of a member. They are named as in JSON Schema, but for `id`. */
 export interface Constraints {
@@ -106,6 +106,17 @@ export interface PackageModel {
   readonly routes: readonly DeclaredRoute[];
   /** Every class that JSON can hold. */
   readonly classes: readonly ClassType[];
+}
+
+/** The members of a class, and of every class inside it. */
+export function membersWithin(type: Type, outer: readonly Type[] = []): Member[] {
+  if (type.kind !== "class") return "element" in type ? membersWithin(type.element, outer) : [];
+  if (outer.includes(type)) return [];
+  return type.members.flatMap((member) => [member, ...membersWithin(member.type, [...outer, type])]);
+}
+
+export function isPayload(member: Member): boolean {
+  return member.type.kind === "Payload";
 }
 
 export function isRequired(member: Member): boolean {

@@ -244,6 +244,17 @@ describe("failures come back as values", () => {
   });
 });
 
+test("a payload that the host does hand over is sent, under a boundary that it does not hold", () => {
+  const content = 'é "\n--toolcell0x';
+  let sent = "";
+  guest.host.httpRequest = (_method, _url, _headers, body) => {
+    sent = Buffer.from(body as Uint8Array).toString();
+    return { status: 200, headersJson: "{}", body: Buffer.from(JSON.stringify(FILE)) };
+  };
+  guest.run("upload", JSON.stringify({ name: "a", content }));
+  expect(sent).toContain(`\r\n\r\n${content}\r\n--toolcell1x--`);
+});
+
 test("a service is handed the unsent request", () => {
   guest.host.toolInvoke = (alias, params) => JSON.stringify(`${alias} ${params}`);
   const url = "https://api.example.com/files/a?fields=id%2Cname%2CmimeType&all=true";

@@ -10,7 +10,7 @@ definePackage({
   origin: "https://api.example.com",
 });`;
 
-const ACTION = `import { action, Empty, route } from "toolcell/guest/sdk";
+const ACTION = `import { action, Empty, Payload, route } from "toolcell/guest/sdk";
 class Input {
   /** @minimum 1 */
   size: i32 = 5;
@@ -56,6 +56,9 @@ test.each([
   ["size: i32 = 5", "size: i32 = 5; aB!: bool; a_b!: bool", 4, 'also spelled "a_b"'],
   ["size: i32 = 5", "size: i32 = 5; action!: string", 13, '"action"'],
   ["size: i32 = 5", "size: i32 = 5; next: Input | null = null", 13, "hold itself"],
+  ["size: i32 = 5", "size: i32 = 5; body: Payload | null = null", 13, 'write text: "{body}"'],
+  ["size: i32 = 5", "size: i32 = 5; bodies!: Payload[]", 4, "cannot be a Payload"],
+  ["size: i32 = 5;", "size: i32 = 5; part: Part | null = null } class Part { body!: Payload", 13, "the input itself"],
   ["GET /items", "GET /items?a=1", 6, "method and a path"],
   ["route<Empty>", "route", 6, "route<Reply>"],
   ["query:", "querry:", 7, '"querry" is not known'],
@@ -100,6 +103,14 @@ test("an argument cannot go into a body in a spelling that its class does not gi
   await expect(buildPackage(project(action), temporaryFolder())).rejects.toThrow(
     /^actions\/get\.ts:6: "\{to\}" would send "postal_code"/,
   );
+});
+
+test("a payload goes nowhere but into a whole body", async () => {
+  const action = ACTION.replace("size: i32 = 5;", "size: i32 = 5; body: Payload | null = null;").replace(
+    '"GET /items", {',
+    '"POST /items", { text: "{body}", headers: { "x-copy": "{body}" },',
+  );
+  await expect(buildPackage(project(action), temporaryFolder())).rejects.toThrow("use it nowhere else");
 });
 
 test("a build does not replace folders that it did not write", async () => {

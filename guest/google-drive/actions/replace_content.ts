@@ -1,4 +1,4 @@
-import { action, invalidParameters, route, Text } from "toolcell/guest/sdk";
+import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { CSV } from "../formats";
 import { checkVersion, fileToChange } from "../lookup";
@@ -9,7 +9,7 @@ class Input {
   /** @id file */
   file_id!: string;
   /** The whole new text. */
-  content!: Text;
+  content!: Payload;
   /** The type of `content`. Default: the file's own, Markdown for a Doc, CSV for a Sheet. @minLength 3 @maxLength 255 */
   mime_type: string | null = null;
   /** The `version` that you read. Nothing is changed if the file has changed since. */

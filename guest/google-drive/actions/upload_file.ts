@@ -1,4 +1,4 @@
-import { action, invalidParameters, route, Text } from "toolcell/guest/sdk";
+import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
 import { create, NEW_ID, newId } from "../create";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { DOCUMENT, isNative, refuseBinary, SPREADSHEET } from "../mime";
@@ -7,7 +7,7 @@ import { fold } from "../words";
 class Input {
   /** @minLength 1 */
   name!: string;
-  content!: Text;
+  content!: Payload;
   /** The type of `content`. @minLength 3 @maxLength 255 */
   mime_type: string = "text/plain";
   /** The folder. Default: My Drive. @id file */

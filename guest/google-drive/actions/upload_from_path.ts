@@ -37,6 +37,7 @@ const named = route<FileDetails>(CREATE, {
   query: QUERY,
   headers: ANY_TYPE,
   json: { id: NEW_ID, name: "{name}", parents: ["{parent_id}"] },
+  repeatable: NEW_ID,
 });
 
 const unnamed = route<FileDetails>(CREATE, {
@@ -44,6 +45,7 @@ const unnamed = route<FileDetails>(CREATE, {
   query: QUERY,
   headers: ANY_TYPE,
   json: { id: NEW_ID, name: "*", parents: ["{parent_id}"] },
+  repeatable: NEW_ID,
 });
 
 const namedConversion = route<FileDetails>(CREATE, {

@@ -23,6 +23,7 @@ export class Encoder extends Writer {
     else if (mayMeetFloats() && kind === Kind.F64) this.writeFloat(load<f64>(slot));
     else if (!load<usize>(slot)) this.ascii("null");
     else if (kind === Kind.String) this.writeString(load<usize>(slot));
+    else if (kind === Kind.Payload) throw new Error("a Payload cannot be read");
     else if (kind <= Kind.Json) this.append(load<Span>(slot));
     else if (kind === Kind.Box) this.write(shape.inner, load<usize>(slot));
     else this.writeContainer(shape, load<usize>(slot));

@@ -60,7 +60,7 @@ export class ScalarReader extends StringReader {
     else throw this.mismatch(shape);
   }
 
-  /** A `string`, or the span of a `Text`. */
+  /** A `string`, or the span of a `Text` or a `Payload`. */
   @inline
   readString(shape: Shape): usize {
     const isPlain = shape.kind === Kind.String && !(shape.bounds | shape.words) && load<u8>(this.at) === QUOTE;
@@ -73,7 +73,7 @@ export class ScalarReader extends StringReader {
     if (this.peek() !== QUOTE) throw this.mismatch(shape);
     this.scanString();
     if (shape.words || (shape.bounds && !this.isSurelyInBounds(shape))) this.checkString(shape);
-    if (shape.kind === Kind.Text) return changetype<usize>(new Span(start, this.at));
+    if (shape.kind !== Kind.String) return changetype<usize>(new Span(start, this.at));
     return changetype<usize>(this.lastString());
   }
 

@@ -11,6 +11,7 @@ export enum Kind {
   U32,
   String,
   Text,
+  Payload,
   Json,
   Box,
   Array,

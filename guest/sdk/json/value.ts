@@ -68,6 +68,9 @@ export class Text extends Span {
   }
 }
 
+/** A string argument that goes only into a body, as `text: "{name}"`. The host puts it there: the tool never sees it. */
+export class Payload {}
+
 /** Lets a boolean or a number be null. */
 export class Box<T> {
   constructor(public value: T) {}
@@ -111,6 +114,7 @@ export function shapeOf<T>(): Shape {
   else if (isArray<T>()) return newShape(Kind.Array, shapeOf<valueof<T>>());
   else if (idof<T>() === idof<Json>()) return newShape(Kind.Json);
   else if (idof<T>() === idof<Text>()) return newShape(Kind.Text);
+  else if (idof<T>() === idof<Payload>()) return ERROR('A Payload cannot be read. Write text: "{name}" in a route.');
   else return shapeOfInstance(changetype<nonnull<T>>(0));
 }
 

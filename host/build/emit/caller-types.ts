@@ -30,7 +30,7 @@ function typeText(type: Type, direction: Direction, outer: readonly Type[]): str
   }
   if (type.kind === "bool") return "boolean";
   if (type.kind === "Json") return "unknown";
-  if (type.kind === "string" || type.kind === "Text") {
+  if (type.kind === "string" || type.kind === "Text" || type.kind === "Payload") {
     return type.constraints.enum?.map((word) => JSON.stringify(word)).join(" | ") ?? "string";
   }
   if (type.kind !== "class") return "number";

@@ -2,7 +2,7 @@
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../common/json.ts";
 import type { Permissions, Route, ToolPermissions } from "../../packages/definition.ts";
-import type { Action, PackageModel, PackageOptions } from "../model.ts";
+import { type Action, isPayload, type PackageModel, type PackageOptions } from "../model.ts";
 import { callerTypes } from "./caller-types.ts";
 import { schemaDocument } from "./schemas.ts";
 
@@ -102,12 +102,14 @@ function toolPermissions({ routes, services, input, sensitive, exclusive, exampl
   const ids = input.members.flatMap(({ publicName, type }) =>
     "constraints" in type && type.constraints.id ? [[publicName, type.constraints.id]] : [],
   );
+  const withheld = input.members.filter(isPayload).map((member) => member.publicName);
   return {
     routes: Object.fromEntries(Object.entries(routes).map(([name, route]) => [name, withoutFilenames(route)])),
     ...(Object.keys(services).length > 0 && { services }),
     ...(ids.length > 0 && { ids: Object.fromEntries(ids) }),
     ...(sensitive && { sensitive }),
     ...(exclusive && { exclusive }),
+    ...(withheld.length > 0 && { withheld }),
     ...(examples.length > 0 && { examples }),
   };
 }

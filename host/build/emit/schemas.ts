@@ -13,6 +13,7 @@ const SCALARS: Readonly<Record<ScalarKind, JsonObject>> = {
   f64: { type: "number" },
   string: { type: "string" },
   Text: { type: "string" },
+  Payload: { type: "string" },
   Json: {},
 };
 

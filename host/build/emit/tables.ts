@@ -4,13 +4,13 @@ import { encodeText } from "../../common/text.ts";
 import { type ClassType, isRequired, type Member, type PackageModel, type Type } from "../model.ts";
 
 /** In the order of the guest's `Kind`. */
-const KINDS = ["bool", "i64", "f64", "i32", "u32", "string", "Text", "Json", "Box", "Array", "Map", "class"];
+const KINDS = "bool i64 f64 i32 u32 string Text Payload Json Box Array Map class".split(" ");
 const SHAPE_WORDS = 6;
 const FIELD_WORDS = 6;
 const MAX_WORD = 0xffff;
 const NOUNS: Readonly<Record<string, string>> = {
   ...{ bool: "true or false", i32: "an integer", u32: "an integer", i64: "an integer", f64: "a number" },
-  ...{ string: "a string", Text: "a string", Array: "an array" },
+  ...{ string: "a string", Text: "a string", Payload: "a string", Array: "an array" },
 };
 
 /** Bytes, each run after its size. A run's number is its offset. */
@@ -72,7 +72,9 @@ export class Shapes {
   rowOf(type: Type): number {
     if (type.kind === "class") return this.rows.get(type) ?? 0;
     this.hasFloats ||= type.kind === "f64";
-    const { minimum, maximum, minLength, maxLength, minItems, maxItems, enum: choices, id } = type.constraints;
+    // The guest may be given a payload empty, so its bounds are for the host alone.
+    const tags = type.kind === "Payload" ? {} : type.constraints;
+    const { minimum, maximum, minLength, maxLength, minItems, maxItems, enum: choices, id } = tags;
     const [least, most] = [minimum ?? minLength ?? minItems, maximum ?? maxLength ?? maxItems];
     const bounds = [least ?? -Infinity, most ?? Infinity].flatMap((it) => [...littleEndian("setFloat64", 8, it)]);
     const rule = id === undefined ? undefined : this.model.options.ids?.[id];

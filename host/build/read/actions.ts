@@ -12,6 +12,7 @@ import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { lookUpExport, reachableFrom } from "./names.ts";
 import { ACTION_OPTIONS } from "./option-schemas.ts";
+import { misusedPayload } from "./payloads.ts";
 import type { Permit, Permits } from "./permits.ts";
 import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import type { Types } from "./types.ts";
@@ -60,7 +61,7 @@ export function readAction(reading: Reading, file: SourceFile): Action {
     }
   }
   const effects = [...new Set([...effectsOf(Object.values(routes), shared), ...(options.effects ?? [])])];
-  return {
+  const action: Action = {
     name,
     file,
     description: oneLine(description),
@@ -79,6 +80,9 @@ export function readAction(reading: Reading, file: SourceFile): Action {
     sensitive: options.sensitive ?? false,
     exclusive: options.exclusive,
   };
+  const fault = misusedPayload(action);
+  if (fault) throw mistake(file, run.node, fault);
+  return action;
 }
 
 function readSignature(

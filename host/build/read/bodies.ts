@@ -1,15 +1,16 @@
 import type { Route } from "../../packages/definition.ts";
 import { referencesIn } from "../../packages/template.ts";
-import type { ClassType, Member, Type } from "../model.ts";
+import { type ClassType, membersWithin } from "../model.ts";
+import { bodiesOf } from "../rules.ts";
 
 /**
  * An argument goes into a JSON body as the caller spelled it, since that is what was approved. Says what is wrong if
  * that is not how its class spells it for the service.
  */
 export function misspeltInBody(route: Route, input: ClassType): string | undefined {
-  for (const { text } of referencesIn([route, ...(route.parts ?? [])].map((body) => body.json))) {
+  for (const { text } of referencesIn(bodiesOf(route).map((body) => body.json))) {
     const argument = input.members.find((member) => member.publicName === text);
-    const member = argument && membersWithin(argument.type).find((it) => it.wireName !== it.publicName);
+    const member = argument && membersWithin(argument.type).find((it) => !it.computed && it.wireName !== it.publicName);
     if (!member) continue;
     return (
       `"{${text}}" would send "${member.publicName}", as callers spell it, and not "${member.wireName}". ` +
@@ -17,10 +18,4 @@ export function misspeltInBody(route: Route, input: ClassType): string | undefin
     );
   }
   return undefined;
-}
-
-/** An input does not hold itself, so this ends. */
-function membersWithin(type: Type): Member[] {
-  if (type.kind !== "class") return "element" in type ? membersWithin(type.element) : [];
-  return type.members.filter((member) => !member.computed).flatMap((member) => [member, ...membersWithin(member.type)]);
 }

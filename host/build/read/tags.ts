@@ -8,8 +8,8 @@ const STRINGS = ["string", "Text"];
 const KINDS: Readonly<Record<keyof Constraints, readonly string[]>> = {
   minimum: NUMBERS,
   maximum: NUMBERS,
-  minLength: STRINGS,
-  maxLength: STRINGS,
+  minLength: [...STRINGS, "Payload"],
+  maxLength: [...STRINGS, "Payload"],
   minItems: ["Array"],
   maxItems: ["Array"],
   enum: STRINGS,

@@ -9,6 +9,7 @@ import { mistake, type SourceFile, type Sources } from "./sources.ts";
 import { applyTag } from "./tags.ts";
 
 const SCALARS: readonly string[] = ["bool", "i32", "u32", "i64", "f64", "string"];
+const SDK_SCALARS: readonly string[] = ["Text", "Payload", "Json"];
 const ALIASES: Readonly<Record<string, string>> = { boolean: "bool", number: "f64", String: "string" };
 /** The guest keeps one bit for each. */
 const MAX_MEMBERS = 64;
@@ -30,7 +31,7 @@ export class Types {
     const found = lookUp(this.sources, file, written);
     if (found?.node instanceof ast.TypeDeclaration) return this.read(found.file, found.node.type);
     const name = found ? (isCore(found.file) ? found.node.name.text : "") : (ALIASES[written] ?? written);
-    if (SCALARS.includes(name) || (found && (name === "Text" || name === "Json"))) {
+    if (SCALARS.includes(name) || (found && SDK_SCALARS.includes(name))) {
       return { kind: name as ScalarKind, constraints: {} };
     }
     const parameters = (node as Ast.NamedTypeNode).typeArguments ?? [];
@@ -38,7 +39,9 @@ export class Types {
     const hasStringKeys = name === "Map" && parameters[0]?.range.toString() === "string";
     if (element && (name === "Array" || name === "Box" || hasStringKeys)) {
       if (element.isNullable) throw mistake(file, element, "An element cannot be null. Use Json for such a value.");
-      return { kind: name as "Array", element: this.read(file, element), constraints: {} };
+      const inner = this.read(file, element);
+      if (inner.kind === "Payload") throw mistake(file, element, "An element cannot be a Payload. Use Text.");
+      return { kind: name as "Array", element: inner, constraints: {} };
     }
     if (found?.node instanceof ast.ClassDeclaration && !element) return this.readClass({ ...found, node: found.node });
     const kinds = "string, bool, i32, u32, i64, f64, Text, Json, Box, an array, a Map of strings, or a plain class";
