@@ -23,6 +23,11 @@ function spin(ms: number): string {
 describe.each(KINDS)("$kind", ({ load }) => {
   test.each([
     ["a loop", FOREVER, {}],
+    ["a loop by a conditional branch", "(loop (block (br_if 1 (i32.const 1))))", {}],
+    ["a loop by a case of a table", "(block (loop (block (br_table 0 1 2 (i32.const 1)))))", {}],
+    ["a loop by a table's default", "(block (loop (br_table 1 0 (i32.const 9))))", {}],
+    ["a loop from an else", "(loop (if (i32.const 0) (then) (else (br 1))))", {}],
+    ["a loop that carries a value", "(i32.const 1) (loop (param i32) (br 0))", {}],
     ["the start function", "", { fields: `(func $start ${FOREVER}) (start $start)` }],
     ["the initializer", "", { fields: `(func (export "_initialize") ${FOREVER})` }],
     ["the allocator", "", { allocator: FOREVER }],

@@ -1,5 +1,6 @@
 // Makes a function pay for its work from a counter, and call the host when the counter runs out.
-// The price is the size of the code that may run, so it is never too low by much. Only the host's clock stops a guest.
+// On entry it pays for one pass through all its code, and at each jump back for the code that it may run again.
+// So the price is never too low by much. Only the host's clock stops a guest.
 import { type Bytes, join, number, Reader } from "./binary.ts";
 import {
   BULK_MEMORY,
@@ -22,13 +23,17 @@ export interface Added {
   readonly growFunction: number;
 }
 
+/** `br`, `br_if` and `br_table`. */
+const BRANCHES = [0x0c, 0x0d, 0x0e];
+const BRANCH_TABLE = 0x0e;
+
 /** A deep recursion pays on its way down and may work on its way up, so it pays again before this much code. */
 const LONG_TAIL_BYTES = 2048;
 
 interface Edit {
   readonly start: number;
   readonly end: number;
-  code: Bytes;
+  readonly code: Bytes;
 }
 
 /** `cost` is code that pushes the price. */
@@ -45,25 +50,28 @@ export function charge(cost: readonly number[], added: Added): number[] {
 export function meterBody(body: Uint8Array, added: Added): Uint8Array {
   const reader = new Reader(body);
   const edits: Edit[] = [];
-  const edit = (start: number, end: number, code: Bytes): Edit => {
-    edits.push({ start, end, code });
-    return edits.at(-1) as Edit;
-  };
+  const edit = (start: number, end: number, code: Bytes): void => void edits.push({ start, end, code });
   const price = (units: number): Bytes => charge([OP.i32Const, ...number(units)], added);
   const call = (index: number): Bytes => [OP.call, ...number(index)];
 
   const locals = countLocals(reader);
   edit(reader.offset, reader.offset, price(body.length + locals));
-  const blocks: (Edit | undefined)[] = [];
+  // Where each open block starts if it is a loop. A branch to any other goes forward.
+  const loopStarts: (number | undefined)[] = [];
   while (!reader.done) {
     const start = reader.offset;
     const op = instruction(reader);
     const end = reader.offset;
     if (OPENS_BLOCK.includes(op)) {
-      blocks.push(op === OP.loop ? edit(end, end, []) : undefined);
+      loopStarts.push(op === OP.loop ? start : undefined);
     } else if (op === OP.end) {
-      const loopHead = blocks.pop();
-      if (loopHead) loopHead.code = price(end - loopHead.start);
+      loopStarts.pop();
+    } else if (BRANCHES.includes(op)) {
+      const earliest = labelsOf(body.subarray(start, end)).reduce(
+        (least, label) => Math.min(least, loopStarts.at(-1 - label) ?? end),
+        end,
+      );
+      if (earliest < end) edit(start, start, price(end - earliest));
     } else if (op === OP.call || op === OP.callIndirect) {
       if (body.length - end > LONG_TAIL_BYTES) edit(end, end, price((body.length - end) >> 4));
     } else if (op === OP.memoryGrow) {
@@ -85,6 +93,13 @@ export function changesLastingState(body: Uint8Array): boolean {
   countLocals(reader);
   while (!reader.done) if (LASTING.includes(instruction(reader))) return true;
   return false;
+}
+
+/** The blocks that a branch may go to, counted outwards. */
+function labelsOf(branch: Uint8Array): number[] {
+  const reader = new Reader(branch);
+  const cases = reader.byte() === BRANCH_TABLE ? reader.vector(() => reader.number()) : [];
+  return [...cases, reader.number()];
 }
 
 function countLocals(reader: Reader): number {
