@@ -257,7 +257,7 @@ test("a payload that the host does hand over is sent, under a boundary that it d
 
 test("a service is handed the unsent request", () => {
   guest.host.toolInvoke = (alias, params) => JSON.stringify(`${alias} ${params}`);
-  const url = "https://api.example.com/files/a?fields=id%2Cname%2CmimeType&all=true";
+  const url = "https://api.example.com/files/a?fields=id,name,mimeType&all=true";
   const { answer } = JSON.parse(guest.run("delegate", '{"file_id":"a"}'));
   expect(answer).toBe(`helper.run {"request":{"method":"GET","url":"${url}","headers":{}}}`);
 });

@@ -13,7 +13,7 @@ const harness = await createHarness({ package: folder });
 afterAll(() => harness.close());
 
 const FILE = { id: "a", name: "b", mimeType: "folder", parents: ["old"], resourceKey: "k", unknown: [{}] };
-const QUERY = "fields=id%2Cname%2CmimeType&all=true";
+const QUERY = "fields=id,name,mimeType&all=true";
 const read = (path: string) => readFileSync(join(folder, path), "utf8");
 const probe = (what: string, text = "", replies = [{}]) => harness.call("sample.probe", { what, text }, replies);
 
@@ -63,7 +63,9 @@ test("any text stays text in a path, a form and a part", async () => {
       const fields = await formOf((await probe("fields", text)).requests[0]);
       expect([...fields.keys(), fields.get("title")]).toEqual(["title", "blob", text]);
       const upload = await harness.call("sample.upload", { name: text, content: text }, [{ json: FILE }]);
-      expect(upload.requests[0].body).toContain(`Content-Type: text/plain\r\n\r\n${text}\r\n--toolcell`);
+      const [{ body, headers }] = upload.requests;
+      const boundary = headers["content-type"].split("boundary=")[1];
+      expect(body.split(`--${boundary}`)[2]).toBe(`\r\nContent-Type: text/plain\r\n\r\n${text}\r\n`);
     }),
     { seed: 2027, numRuns: 100, examples: [[""]] },
   );

@@ -74,7 +74,7 @@ export class RouteCoder {
     const calls = Object.entries(rules).map(([key, rule]) => {
       const start = `${encodeURIComponent(nameOf(key))}=`;
       return key === nameOf(key) && typeof rule !== "object" && isConstant(rule)
-        ? `.literal(${this.texts.add(start + encodeURIComponent(rule))})`
+        ? `.literal(${this.texts.add(start + encodedValue(rule))})`
         : `.add(${this.texts.add(start)}, ${this.namedValue(key, rule)})`;
     });
     return calls.join("");
@@ -134,6 +134,11 @@ export class RouteCoder {
   private constant(value: Json): string {
     return `constant(${this.texts.add(JSON.stringify(value))})`;
   }
+}
+
+/** Commas and slashes mean nothing in a query, and the host checks a value faster if it has no escapes. */
+function encodedValue(value: string | number | boolean): string {
+  return encodeURIComponent(value).replace(/%2C|%2F/g, decodeURIComponent);
 }
 
 /** Without the `?` that makes it optional. */

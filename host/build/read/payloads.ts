@@ -5,9 +5,10 @@ import { bodiesOf } from "../rules.ts";
 
 /** Says what is wrong with an action's use of payloads, if anything is. */
 export function misusedPayload({ input, fullOutput, routes, services }: Action): string | undefined {
-  const misplaced = [...input.members.flatMap((member) => membersWithin(member.type)), ...membersWithin(fullOutput)].find(
-    isPayload,
-  );
+  const misplaced = [
+    ...input.members.flatMap((member) => membersWithin(member.type)),
+    ...membersWithin(fullOutput),
+  ].find(isPayload);
   if (misplaced) return `"${misplaced.name}" is a Payload, which only a member of the input itself can be. Use Text.`;
   const uses = (name: string, declared: unknown): number =>
     referencesIn(declared).filter(({ text }) => text === name).length;
