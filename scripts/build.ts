@@ -1,11 +1,14 @@
 import { buildBrowser } from "./build-browser.ts";
 import { buildGuests } from "./build-guests.ts";
-import { bundleHost } from "./bundle-host.ts";
+import { bundleCall, bundleHost } from "./bundle-host.ts";
+import { compileFormats } from "./compile-schemas.ts";
 import { emitTypes } from "./emit-types.ts";
 import { indexGuests } from "./index-guests.ts";
 import { prepareGuests } from "./prepare-guests.ts";
 
+compileFormats();
 await bundleHost();
+await bundleCall();
 await buildBrowser();
 await buildGuests();
 await indexGuests();

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileProgram } from "../host/sandbox/instance.ts";
 import { prepareModule } from "../host/sandbox/node/preparer.ts";
@@ -11,7 +11,7 @@ const PREPARED = join("dist", "prepared");
 export async function prepareGuests(): Promise<void> {
   mkdirSync(PREPARED, { recursive: true });
   const stale = new Set(readdirSync(PREPARED));
-  const files = existsSync(PACKAGES) ? readdirSync(PACKAGES, { recursive: true, encoding: "utf8" }) : [];
+  const files = readdirSync(PACKAGES, { recursive: true, encoding: "utf8" });
   for (const file of files.filter((path) => path.endsWith(".wasm"))) {
     const component = readFileSync(join(PACKAGES, file));
     const name = `${createHash("sha256").update(component).digest("hex")}.wasm`;

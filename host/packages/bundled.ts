@@ -1,7 +1,6 @@
 // Bundled packages were parsed, and their schemas compiled, when Toolcell was built. Loading one costs one small read.
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { shippedPath } from "../common/node/paths.ts";
+import { requireShipped, shippedPath } from "../common/node/paths.ts";
 import type { Package, PackageDefinition } from "./definition.ts";
 
 export interface BundledIndex {
@@ -18,13 +17,13 @@ export function bundledFolder(name: string): string {
 }
 
 export function loadBundled(name: string): Package {
-  const folder = shippedPath("dist", "bundled", name);
-  const { definition, componentPath }: BundledIndex = JSON.parse(readFileSync(`${folder}/index.json`, "utf8"));
+  const index = readFileSync(shippedPath("dist", "bundled", name, "index.json"), "utf8");
+  const { definition, componentPath }: BundledIndex = JSON.parse(index);
   return {
     definition,
     trust: "bundled",
     component: async () => readFileSync(`${bundledFolder(name)}/${componentPath}`),
-    validators: async (toolId) => createRequire(import.meta.url)(`${folder}/${toolId}.cjs`),
+    validators: async (toolId) => requireShipped("dist", "bundled", name, `${toolId}.cjs`),
   };
 }
 

@@ -1,11 +1,9 @@
 // Files that people write: read as editors save them, or refused with the place of the fault.
-import { readFile } from "node:fs/promises";
-import type { Ajv } from "ajv";
 import { messageOf, SetupError } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
-import { shippedPath } from "../common/node/paths.ts";
+import { requireShipped } from "../common/node/paths.ts";
 import { parseBounded } from "../common/strict-json.ts";
-import { checkWith, type SchemaCheck } from "../schema/check.ts";
+import { checkWith } from "../schema/check.ts";
 
 export async function parseToml(text: string, source: string): Promise<Json> {
   const { parse, TomlError } = await import("smol-toml");
@@ -18,19 +16,9 @@ export async function parseToml(text: string, source: string): Promise<Json> {
   }
 }
 
-let ajv: Promise<Ajv> | undefined;
-const checks = new Map<string, Promise<SchemaCheck>>();
-
-async function compileShipped(schemaFile: string): Promise<SchemaCheck> {
-  ajv ??= import("ajv").then(({ Ajv }) => new Ajv({ strict: false, validateSchema: false, ownProperties: true }));
-  return checkWith((await ajv).compile(JSON.parse(await readFile(shippedPath("schemas", schemaFile), "utf8"))));
-}
-
 /** Checks a parsed file against one of Toolcell's own `schemas/`. Its `text` lets a fault name its line. */
 export async function checkDocument<T>(value: Json, schemaFile: string, source: string, text: string): Promise<T> {
-  const check = checks.get(schemaFile) ?? compileShipped(schemaFile);
-  checks.set(schemaFile, check);
-  const fault = (await check)(value);
+  const fault = checkWith(requireShipped("dist", "formats", `${schemaFile}.cjs`).validate)(value);
   if (!fault) return value as T;
   const line = source.endsWith(".toml") ? tomlLineOf(fault.path, text) : await jsonLineOf(fault.path, text);
   throw new SetupError(`${source}: ${fault.message}${line ? ` (near line ${line})` : ""}.`);

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 
-export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
 
 export function temporaryFolder() {
   return mkdtempSync(join(tmpdir(), "toolcell-test-"));

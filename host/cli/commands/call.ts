@@ -1,3 +1,4 @@
+import { subscribe } from "node:diagnostics_channel";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { printableJson } from "../../common/text.ts";
@@ -27,8 +28,7 @@ export default function define(command: Command): void {
 }
 
 async function call(capability: string, json: string, flags: Flags): Promise<void> {
-  // V8 would start optimising undici's HTTP parser at its first use, and the exit would wait for that.
-  setFlagsFromString("--wasm-tiering-budget=100000000");
+  spareTheOptimiser();
   const params = json === "-" ? await (await import("node:stream/consumers")).text(process.stdin) : json;
   const { host, state } = await openHost({
     ...hostOptions(flags),
@@ -52,4 +52,14 @@ async function call(capability: string, json: string, flags: Flags): Promise<voi
   console.log(printableJson(result));
   process.exitCode = result.ok ? 0 : 1;
   await host.close();
+}
+
+/**
+ * V8 would start optimising undici's HTTP parser at its first use, and the exit would wait for that. The flag is set
+ * only once connecting has begun, because after any change of flags Node compiles its own modules, such as TLS, anew.
+ */
+function spareTheOptimiser(): void {
+  subscribe("undici:client:beforeConnect", () => {
+    process.nextTick(setFlagsFromString, "--wasm-tiering-budget=100000000");
+  });
 }

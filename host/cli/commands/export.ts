@@ -45,7 +45,7 @@ function launchOf(flags: ServerFlags): Launch {
   );
   return {
     command: process.execPath,
-    args: [shippedPath("dist", "cli.js"), "mcp", ...words, ...(flags.readOnly ? ["--read-only"] : [])],
+    args: [shippedPath("dist", "bin.cjs"), "mcp", ...words, ...(flags.readOnly ? ["--read-only"] : [])],
     env: { TOOLCELL_HOME: defaultHome(), ...(flags.store && { TOOLCELL_STORE: withoutPassword(flags.store) }) },
   };
 }

@@ -1,12 +1,23 @@
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
-// The package's own name finds its root from the source tree and from the bundle alike.
-const root = dirname(createRequire(import.meta.url).resolve("toolcell/package.json"));
+// This file runs from the source tree and from bundles at several depths.
+const root = packageAround(import.meta.dirname);
+
+function packageAround(folder: string): string {
+  const isRoot = existsSync(join(folder, "package.json")) || folder === dirname(folder);
+  return isRoot ? folder : packageAround(dirname(folder));
+}
 
 /** A file that ships with Toolcell, such as `dist/packages/google-drive`. */
 export function shippedPath(...segments: string[]): string {
   return join(root, ...segments);
+}
+
+/** A CommonJS module that ships with Toolcell, such as a validator that the build generated. */
+export function requireShipped(...segments: string[]): ReturnType<NodeJS.Require> {
+  return createRequire(shippedPath("package.json"))(shippedPath(...segments));
 }
 
 /** Whether `path` is `folder` or lies under it, by whole segments. Resolve symlinks in both first. */

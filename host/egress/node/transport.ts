@@ -31,12 +31,18 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
   let internet: Promise<Dispatcher> | undefined;
 
   async function openInternet(): Promise<Dispatcher> {
-    const connect = { lookup: pinnedLookup(resolve) };
-    if (!proxy) return new (await import("undici/lib/dispatcher/agent.js")).default({ connect });
+    // The bundle of `toolcell call` leaves HTTP/2 out.
+    const settings = { connect: { lookup: pinnedLookup(resolve) }, allowH2: false };
+    if (!proxy) return new (await import("undici/lib/dispatcher/agent.js")).default(settings);
     const { EnvHttpProxyAgent } = await import("undici");
     const httpsProxy = proxy.includes("://") ? proxy : `http://${proxy}`;
     try {
-      return new EnvHttpProxyAgent({ connect, httpProxy: "", httpsProxy, noProxy: env.no_proxy || env.NO_PROXY || "" });
+      return new EnvHttpProxyAgent({
+        ...settings,
+        httpProxy: "",
+        httpsProxy,
+        noProxy: env.no_proxy || env.NO_PROXY || "",
+      });
     } catch {
       // The setting is not quoted: it may hold a password.
       const message = "HTTPS_PROXY must be a URL such as http://proxy.example.com:3128. Nothing was sent.";

@@ -1,4 +1,4 @@
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { SetupError } from "../../common/failure.ts";
 import { DEFAULT_LIMITS } from "../../common/limits.ts";
 import { shippedPath } from "../../common/node/paths.ts";
@@ -51,7 +51,7 @@ export async function checkComponent(source: Package, { cacheDir }: NodeSandboxO
 
 async function load(source: Package, forWorker: boolean, cacheDir?: string): Promise<Program | WorkerProgram> {
   if (source.trust === "bundled" && !forWorker) {
-    return compileProgram(await readFile(shippedPath("dist", "prepared", `${source.definition.componentDigest}.wasm`)));
+    return compileProgram(readFileSync(shippedPath("dist", "prepared", `${source.definition.componentDigest}.wasm`)));
   }
   const { prepareCached } = await import("./cache.ts");
   const prepared = await prepareCached(source, forWorker, cacheDir);

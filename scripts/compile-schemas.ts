@@ -1,0 +1,21 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Ajv, type Options } from "ajv";
+import standalone from "ajv/dist/standalone/index.js";
+import type { JsonObject } from "../host/common/json.ts";
+import { AJV_OPTIONS } from "../host/schema/compile.ts";
+
+/** Compiles the schemas of Toolcell's own formats now, so that reading a manifest or a policy needs no ajv. */
+export function compileFormats(): void {
+  mkdirSync("dist/formats", { recursive: true });
+  for (const name of readdirSync("schemas").filter((file) => file.endsWith(".json"))) {
+    const validate = JSON.parse(readFileSync(join("schemas", name), "utf8"));
+    writeFileSync(join("dist/formats", `${name}.cjs`), validatorModule({ validate }));
+  }
+}
+
+/** The source of a CommonJS module that exports a validator under each schema's name. */
+export function validatorModule(schemas: Record<string, JsonObject>, options: Options = {}): string {
+  const ajv = new Ajv({ ...AJV_OPTIONS, ...options, validateSchema: false, schemas, code: { source: true } });
+  return standalone.default(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, name])));
+}
