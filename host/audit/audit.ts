@@ -21,13 +21,15 @@ const UNWRITTEN_KEPT = 10_000;
 /** A store that hangs must not hold back a result. */
 const WAIT_MS = 250;
 
-let stamp = { at: 0, text: "" };
+let second = { startsAt: 0, text: "" };
 
-/** Formatting a date is slow, and a busy host ends several calls in a millisecond. */
+/** Formatting a date is slow, so it is done once a second. */
 function timestamp(): string {
-  const at = Date.now();
-  if (at !== stamp.at) stamp = { at, text: new Date(at).toISOString() };
-  return stamp.text;
+  const now = Date.now();
+  const milliseconds = now % 1000;
+  const startsAt = now - milliseconds;
+  if (startsAt !== second.startsAt) second = { startsAt, text: new Date(startsAt).toISOString().slice(0, -4) };
+  return `${second.text}${String(milliseconds).padStart(3, "0")}Z`;
 }
 
 /** Records that the store cannot take are kept in memory, and written along with the next one. */

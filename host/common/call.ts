@@ -54,6 +54,7 @@ export interface Call {
 }
 
 /** Calls share pooled instances, rate limits and cached data only if this is equal. */
-export function isolationKey(call: Call): string {
-  return JSON.stringify([call.user, call.package.definition.id, call.account]);
+export function isolationKey({ user, package: owner, account }: Call): string {
+  // A package's id holds no space, and the length says where the user's name ends.
+  return `${owner.definition.id} ${user.length} ${user}${account === undefined ? "" : ` ${account}`}`;
 }

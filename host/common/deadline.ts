@@ -7,15 +7,17 @@ const FINISHED = new CallError("operation_failed", "cancelled", "The call is ove
 /** The life of one call. It ends when time runs out, when the caller cancels, or when the call is over. */
 export class Deadline {
   readonly #timeoutMs: number;
-  readonly #listeners = new Set<EndListener>();
-  #expiresAt = 0;
+  readonly #listeners: EndListener[] = [];
+  #expiresAt: number;
+  /** It may ring early: moving it whenever the deadline moves would cost more than looking again. */
   #timer: ReturnType<typeof setTimeout> | undefined;
   #controller: AbortController | undefined;
   #reason: CallError | undefined;
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs;
-    this.#run(timeoutMs);
+    this.#expiresAt = performance.now() + timeoutMs;
+    this.#ringIn(timeoutMs);
   }
 
   /** Why the call ended, once it has. */
@@ -41,8 +43,7 @@ export class Deadline {
     if (this.#reason) return;
     this.#reason = reason;
     clearTimeout(this.#timer);
-    for (const listener of this.#listeners) listener(reason);
-    this.#listeners.clear();
+    for (let listener = this.#listeners.shift(); listener; listener = this.#listeners.shift()) listener(reason);
   }
 
   /** Stops the clock for good, and aborts whatever is still under way. */
@@ -52,9 +53,13 @@ export class Deadline {
 
   /** Calls `listener` when the call ends, at once if it has. Returns a function that unsubscribes. */
   onEnd(listener: EndListener): () => void {
+    const listeners = this.#listeners;
     if (this.#reason) listener(this.#reason);
-    else this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+    else listeners.push(listener);
+    return () => {
+      if (listeners.at(-1) === listener) listeners.pop();
+      else if (listeners.includes(listener)) listeners.splice(listeners.indexOf(listener), 1);
+    };
   }
 
   throwIfEnded(): void {
@@ -92,28 +97,53 @@ export class Deadline {
   }
 
   /** Stops the clock while a person is asked. Cancelling still works. */
-  async pauseDuring<T>(work: PromiseLike<T>): Promise<T> {
-    const remainingMs = this.remainingMs;
-    clearTimeout(this.#timer);
+  async pauseDuring<T>(ask: () => T | PromiseLike<T>): Promise<T> {
+    const { remainingMs } = this;
+    this.#expiresAt = Infinity;
     try {
-      return await this.race(work);
+      return await this.race(Promise.resolve(ask()));
     } finally {
-      this.#run(remainingMs);
+      this.#expiresAt = performance.now() + remainingMs;
+      if (!this.#timer) this.#ringIn(remainingMs);
     }
   }
 
   /** Starts the clock afresh, so that a transfer is timed by its stalls and not by its length. */
   noteProgress(): void {
-    this.#run(this.#timeoutMs);
+    this.#expiresAt = performance.now() + this.#timeoutMs;
   }
 
-  #run(ms: number): void {
-    if (this.#reason) return;
-    clearTimeout(this.#timer);
-    this.#expiresAt = performance.now() + ms;
-    this.#timer = setTimeout(() => {
+  #ringIn(ms: number): void {
+    if (!this.#reason) this.#timer = setTimeout(() => this.#look(), ms);
+  }
+
+  #look(): void {
+    this.#timer = undefined;
+    const { remainingMs } = this;
+    if (remainingMs === Infinity) return;
+    if (remainingMs > 0) this.#ringIn(remainingMs);
+    else {
       const message = `The call did not finish within ${this.#timeoutMs} ms. Try again, or ask for less at once.`;
       this.end(new CallError("executor", "timeout", message));
-    }, ms);
+    }
+  }
+}
+
+/** For what a caller's own code is handed: its `signal` is a member like any other, yet is made only if it is read. */
+export class Cancellable {
+  // One getter serves all. A getter in an object literal is new each time, which makes V8 keep the call for long.
+  static readonly #SIGNAL: PropertyDescriptor = {
+    enumerable: true,
+    get(this: Cancellable): AbortSignal {
+      return this.#deadline.signal;
+    },
+  };
+
+  readonly #deadline: Deadline;
+  declare readonly signal: AbortSignal;
+
+  constructor(deadline: Deadline) {
+    this.#deadline = deadline;
+    Object.defineProperty(this, "signal", Cancellable.#SIGNAL);
   }
 }

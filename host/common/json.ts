@@ -13,6 +13,15 @@ export function member<T>(object: Readonly<Record<string, T>>, name: string): T 
   return Object.hasOwn(object, name) ? object[name] : undefined;
 }
 
+/** Unlike `structuredClone`, it shares strings, so a large text costs nothing. No member may be named `__proto__`. */
+export function copyJson<T extends Json>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(copyJson) as T;
+  const copy: JsonObject = {};
+  for (const name in value) copy[name] = copyJson(value[name] as Json);
+  return copy as T;
+}
+
 /** Equal for equal values, whatever the order of their members. */
 export function canonicalJson(value: unknown): string {
   return JSON.stringify(value, (_name, inner: unknown) =>

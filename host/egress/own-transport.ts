@@ -1,3 +1,4 @@
+import { Cancellable } from "../common/deadline.ts";
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
 import type { Body, HeaderMap, Hop, Transport, TransportReply } from "./egress.ts";
@@ -7,15 +8,8 @@ export function adoptTransport(given: Transport): Hop {
   return async ({ method, url, headers, body, deadline }) => {
     // `fetch` and most other clients inflate a body, yet leave the header that calls it compressed.
     headers["accept-encoding"] = "identity";
-    const reply: Partial<TransportReply> | undefined = await given({
-      method,
-      url,
-      headers,
-      body,
-      get signal(): AbortSignal {
-        return deadline.signal;
-      },
-    });
+    const request = Object.assign(new Cancellable(deadline), { method, url, headers, body });
+    const reply: Partial<TransportReply> | undefined = await given(request);
     const status = reply?.status;
     if (status === undefined || !Number.isInteger(status) || status < 100 || status > 999) {
       throw misshapen("status must be a number such as 200");
@@ -33,6 +27,7 @@ function headersOf(given: HeaderMap | Iterable<[string, string]>): HeaderMap {
 }
 
 function bodyOf(given: unknown): Body {
+  if (given instanceof Uint8Array) return given;
   return Symbol.asyncIterator in Object(given) ? chunksAsBytes(given as AsyncIterable<unknown>) : bytesOf(given);
 }
 

@@ -1,6 +1,7 @@
 import type { Call, Decision } from "../common/call.ts";
+import { Cancellable } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
-import { type JsonObject, member } from "../common/json.ts";
+import { copyJson, member } from "../common/json.ts";
 import { grantCommand } from "../grants/command.ts";
 import type { Grants } from "../runtime/state.ts";
 import type { Approval, ApprovalRequest, Approver } from "./approval.ts";
@@ -34,9 +35,7 @@ export async function passGate(call: Call, standing: Standing, grants: Grants, a
   const canRemember = canGrant && (call.account !== undefined || call.tool.credentials.length === 0);
   let answer: Approval;
   try {
-    answer = approve
-      ? await call.deadline.pauseDuring(Promise.resolve(approve(question(call, canRemember))))
-      : "unasked";
+    answer = approve ? await call.deadline.pauseDuring(() => approve(question(call, canRemember))) : "unasked";
   } catch (error) {
     if (error instanceof CallError) throw error;
     throw deny("approval_required", `${id} needs a person's approval, and asking failed: ${messageOf(error)}`);
@@ -56,24 +55,17 @@ export async function passGate(call: Call, standing: Standing, grants: Grants, a
 }
 
 function question(call: Call, canRemember: boolean): ApprovalRequest {
-  const { tool, account, origin, user, deadline } = call;
-  let copy: JsonObject | undefined;
-  return {
+  const { tool, account, origin, user } = call;
+  return Object.assign(new Cancellable(call.deadline), {
     tool: tool.id,
     description: tool.description,
     effects: [...tool.effects],
     sensitive: tool.sensitive,
-    get arguments(): JsonObject {
-      copy ??= structuredClone(call.args);
-      return copy;
-    },
+    arguments: copyJson(call.args),
     account,
     origin,
     user,
     packageDigest: call.package.definition.digest,
     canRemember,
-    get signal(): AbortSignal {
-      return deadline.signal;
-    },
-  };
+  });
 }

@@ -11,9 +11,10 @@ type Links = Record<string, Record<string, string>>;
 /** Rewrites each id argument as one plain id, by the rules that the package declares. */
 export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undefined {
   let links: Links | undefined;
-  for (const [name, rule] of Object.entries(tool.ids)) {
+  for (const name in tool.ids) {
     const given = member(args, name);
     if (given === undefined) continue;
+    const rule = tool.ids[name] as IdRule;
     const text = typeof given === "string" ? given.trim() : "";
     const link = rule.links && text.includes("/") ? readLink(text, rule.links) : undefined;
     const id = link?.id ?? text;
@@ -27,14 +28,23 @@ export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undef
 
 function problemWith(id: string, { characters, reserved = [], links }: IdRule): string | undefined {
   if (id === "") return "must not be empty";
-  const isPlain = (character: string): boolean => characters.includes(character);
-  if (id.length > MAX_ID_LENGTH || /^\.+$/.test(id) || ![...id.replace(/[A-Za-z0-9]+/g, "")].every(isPlain)) {
+  if (id.length > MAX_ID_LENGTH || /^\.+$/.test(id) || !consistsOf(id, characters)) {
     return links ? `must be an id, or a link to ${links.hosts.join(" or ")} that holds one` : "must be an id";
   }
-  const lowerCase = id.toLowerCase();
-  return reserved.some((word) => word.toLowerCase() === lowerCase)
-    ? `must be an id, and "${id}" is not one`
-    : undefined;
+  const isReserved = reserved.some((word) => word.length === id.length && word.toLowerCase() === id.toLowerCase());
+  return isReserved ? `must be an id, and "${id}" is not one` : undefined;
+}
+
+/** ASCII letters and digits, and `others`. */
+function consistsOf(id: string, others: string): boolean {
+  for (const character of id) {
+    const isAlphanumeric =
+      ("0" <= character && character <= "9") ||
+      ("a" <= character && character <= "z") ||
+      ("A" <= character && character <= "Z");
+    if (!isAlphanumeric && !others.includes(character)) return false;
+  }
+  return true;
 }
 
 function readLink(

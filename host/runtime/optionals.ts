@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { copyJson, isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { propertiesOf } from "../schema/shape.ts";
 
 /** About a second's work. Defaults inside defaults multiply, so a small schema could otherwise ask for any amount. */
@@ -12,7 +12,7 @@ const STEPS_PER_DEFAULT_CHARACTER = 8;
 export function settleOptionals(args: JsonObject, inputSchema: JsonObject, withDefaults: boolean): boolean {
   let steps = 0;
   const settle = (value: Json | undefined, schema: Json | undefined): void => {
-    if (!isJsonObject(schema) || ++steps > MAX_STEPS) return;
+    if (typeof value !== "object" || !isJsonObject(schema) || ++steps > MAX_STEPS) return;
     if (Array.isArray(value)) for (const element of value) settle(element, schema.items);
     if (!isJsonObject(value)) return;
     const properties = propertiesOf(schema);
@@ -26,9 +26,10 @@ export function settleOptionals(args: JsonObject, inputSchema: JsonObject, withD
         if (!required.includes(name) && ![property.type].flat().includes("null")) delete value[name];
       }
       if (withDefaults && property.default !== undefined && !Object.hasOwn(value, name)) {
-        const text = JSON.stringify(property.default);
+        const { default: fallback } = property;
+        const text = typeof fallback === "object" ? JSON.stringify(fallback) : String(fallback);
         steps += text.length * STEPS_PER_DEFAULT_CHARACTER;
-        value[name] = JSON.parse(text);
+        value[name] = copyJson(fallback);
       }
       settle(member(value, name), property);
     }

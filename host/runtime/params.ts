@@ -9,6 +9,9 @@ import type { SchemaCheck } from "../schema/check.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { settleOptionals } from "./optionals.ts";
 
+/** `\p{Cs}` says the same, but takes several times as long. Older browsers lack `isWellFormed`. */
+const HALF_A_PAIR = /[\uD800-\uDBFF](?![\uDC00-\uDFFF])|(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]/;
+
 export function invalidParameters(message: string): CallError {
   return new CallError("input", "invalid_parameters", message);
 }
@@ -45,7 +48,7 @@ export async function parseParams(text: string, maxBytes: number): Promise<Json>
 
 /** A copy, which the caller cannot change while the call is under way. */
 export function readParams(params: unknown): JsonObject {
-  const args = copy(params, "", 0);
+  const args = copy(params, []);
   if (!isJsonObject(args)) throw invalidParameters("The parameters must be a JSON object.");
   return args;
 }
@@ -69,25 +72,34 @@ export function checkArguments(args: JsonObject, tool: ToolDefinition, check: Sc
   throw invalidParameters(`Invalid parameters for ${tool.id}: ${fault.message}.${hint}`);
 }
 
-/** Refuses what `JSON.stringify` would silently drop or change. */
-function copy(value: unknown, path: string, depth: number): Json {
-  const refuse = (problem: string): never => {
-    throw invalidParameters(`${path ? JSON.stringify(path.slice(1, 200)) : "The parameters"} ${problem}.`);
-  };
-  if (value === null || typeof value === "boolean") return value;
-  if (typeof value === "string") return /\p{Cs}/u.test(value) ? refuse("has half of a surrogate pair") : value;
-  if (typeof value === "number") {
-    if (!Number.isFinite(value)) refuse("is not a finite number");
-    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21 ? refuse("has too many digits") : value;
+/** Refuses what `JSON.stringify` would silently drop or change. `path` leads to `value`. */
+function copy(value: unknown, path: (string | number)[]): Json {
+  const problem = problemWith(value, path.length);
+  if (problem) {
+    const name = path.length > 0 ? JSON.stringify(path.join(".").slice(0, 200)) : "The parameters";
+    throw invalidParameters(`${name} ${problem}.`);
   }
-  if (depth >= MAX_JSON_DEPTH) refuse(`nests more than ${MAX_JSON_DEPTH} deep`);
-  if (Array.isArray(value)) return Array.from(value, (element, at) => copy(element, `${path}.${at}`, depth + 1));
-  if (value instanceof Date) return value.toJSON() ?? refuse("is not a valid date");
-  if (Object.prototype.toString.call(value) !== "[object Object]") refuse("must be JSON data");
+  if (typeof value !== "object" || value === null) return value as Json;
+  if (value instanceof Date) return value.toJSON();
+  if (Array.isArray(value)) return Array.from(value, (element, at) => copy(element, [...path, at]));
   const members: JsonObject = {};
-  for (const [name, inner] of Object.entries(value as object)) {
-    if (name === "__proto__") refuse('must not have a member named "__proto__"');
-    if (inner !== undefined) members[name] = copy(inner, `${path}.${name}`, depth + 1);
+  for (const name of Object.keys(value)) {
+    const inner = (value as Record<string, unknown>)[name];
+    if (inner !== undefined) members[name] = copy(inner, [...path, name]);
   }
   return members;
+}
+
+function problemWith(value: unknown, depth: number): string | undefined {
+  if (value === null || typeof value === "boolean") return undefined;
+  if (typeof value === "string") return HALF_A_PAIR.test(value) ? "has half of a surrogate pair" : undefined;
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) return "is not a finite number";
+    return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21 ? "has too many digits" : undefined;
+  }
+  if (depth >= MAX_JSON_DEPTH) return `nests more than ${MAX_JSON_DEPTH} deep`;
+  if (Array.isArray(value)) return undefined;
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? "is not a valid date" : undefined;
+  if (Object.prototype.toString.call(value) !== "[object Object]") return "must be JSON data";
+  return Object.hasOwn(value as object, "__proto__") ? 'must not have a member named "__proto__"' : undefined;
 }

@@ -3,8 +3,8 @@ import { conditionsOf, isRead, type Route, splitRouteUrl } from "../../packages/
 import type { CheckedRequest } from "../request.ts";
 import type { Bindings } from "./bindings.ts";
 import { bodyDecoder, compileBody, faultIn } from "./body.ts";
-import { parseFields, percentDecode } from "./fields.ts";
 import { compileMembers, compileRule } from "./rule.ts";
+import { compilePath, compileQuery } from "./url.ts";
 
 export interface RouteMatcher {
   readonly name: string;
@@ -18,13 +18,10 @@ export interface RouteMatcher {
   fill(request: CheckedRequest, bindings: Bindings): CheckedRequest;
 }
 
-/** Servers give these a meaning inside a segment (`files/x:copy`), so a value must escape them. */
-const SEGMENT_DELIMITER = /[:;]/g;
-
 export function compileRoute(name: string, route: Route): RouteMatcher {
-  const { origin, path } = splitRouteUrl(route.url);
-  const segments = path.split("/").map(compileSegment);
-  const query = compileMembers(route.query ?? {}, "text");
+  const { origin, path: pathRule } = splitRouteUrl(route.url);
+  const path = compilePath(pathRule);
+  const queryFault = compileQuery(route.query ?? {});
   const headers = compileMembers({ accept: "*", "content-type": "*", ...route.headers }, "text");
   const body = compileBody(route);
   const conditions = conditionsOf(route);
@@ -36,15 +33,11 @@ export function compileRoute(name: string, route: Route): RouteMatcher {
     isRepeatable: (bindings) => isRead(route.method) || repeatableWith?.mayBeAbsent(bindings) === false,
     addresses: (request, args, bindings) => {
       if (request.method !== route.method || request.url.origin !== origin || !applies(args)) return false;
-      const given = request.url.pathname.split("/");
-      return given.length === segments.length && segments.every((accepts, at) => accepts(given[at] ?? "", bindings));
+      return path(request.url.pathname, bindings);
     },
     fault: (request, bindings) => {
-      const fields = parseFields(request.url.search.slice(1));
-      if (!fields) return "its query is ambiguous";
       const fault =
-        faultIn("query value", query.firstFault(fields, bindings)) ??
-        faultIn("header", headers.firstFault(request.headers, bindings));
+        queryFault(request.url.search, bindings) ?? faultIn("header", headers.firstFault(request.headers, bindings));
       if (fault) return fault;
       if (!request.body) return body.mayBeAbsent(bindings) ? undefined : "its body is missing";
       return body.fault(request.headers["content-type"], bodyDecoder.decode(request.body), bindings);
@@ -55,16 +48,6 @@ export function compileRoute(name: string, route: Route): RouteMatcher {
       const headers = filled.type ? { ...request.headers, "content-type": filled.type } : request.headers;
       return { ...request, headers, body: filled.body };
     },
-  };
-}
-
-function compileSegment(rule: string): (segment: string, bindings: Bindings) => boolean {
-  if (!/[{*]/.test(rule)) return (segment) => segment === rule;
-  const { accepts } = compileRule(rule, "text");
-  const delimiters = rule.match(SEGMENT_DELIMITER)?.length;
-  return (segment, bindings) => {
-    const value = percentDecode(segment);
-    return !!value && segment.match(SEGMENT_DELIMITER)?.length === delimiters && accepts(value, bindings);
   };
 }
 

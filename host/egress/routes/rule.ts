@@ -26,15 +26,23 @@ export function compileRule(rule: Rule, place: Place): Matcher {
     return { accepts: (value) => place === "json" || typeof value === "string", mayBeAbsent: () => true };
   if (typeof rule === "string") return compileTemplate(parseTemplate(rule), place);
   if (Array.isArray(rule)) return compileElements(rule.map((element) => compileRule(element, place)));
-  if (!isJsonObject(rule)) {
-    const constant = place === "text" ? String(rule) : rule;
-    return { accepts: (value) => value === constant, mayBeAbsent: () => false };
-  }
+  if (!isJsonObject(rule)) return compileConstant(place === "text" ? String(rule) : rule);
   if (!Array.isArray(rule.$oneOf)) return compileMembers(rule, place);
   const choices = rule.$oneOf.map((choice) => compileRule(choice, place));
   return {
     accepts: (value, bindings) => choices.some((choice) => choice.accepts(value, bindings)),
     mayBeAbsent: (bindings) => choices.every((choice) => choice.mayBeAbsent(bindings)),
+  };
+}
+
+function compileConstant(constant: Json): Matcher {
+  const steps = 1 + String(constant).length / CHARACTERS_PER_STEP;
+  return {
+    accepts: (value, bindings) => {
+      bindings.spend(steps);
+      return value === constant;
+    },
+    mayBeAbsent: () => false,
   };
 }
 
@@ -88,6 +96,7 @@ export function matchInOrder<M extends Pick<Matcher, "mayBeAbsent">, Item>(
 
 function compileTemplate(template: Template, place: Place): Matcher {
   const references = template.filter((piece) => typeof piece !== "string");
+  if (references.length === 0) return compileConstant(template.join(""));
   const whole = template.length === 1 ? references[0] : undefined;
   const isNothing = (value: Json): boolean => place === "text" && Array.isArray(value) && value.length === 0;
   return {
