@@ -14,7 +14,8 @@ export class Queue {
 
   /** Starts `work` in its turn, unless the call has ended by then. */
   async run<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    await this.#enter(deadline);
+    if (this.#free > 0) this.#free--;
+    else await this.#wait(deadline);
     try {
       deadline.throwIfEnded();
       return await work();
@@ -23,11 +24,7 @@ export class Queue {
     }
   }
 
-  #enter(deadline: Deadline): Promise<void> | undefined {
-    if (this.#free > 0) {
-      this.#free--;
-      return undefined;
-    }
+  #wait(deadline: Deadline): Promise<void> {
     if (this.#waiting.size >= this.#maxWaiting) {
       throw new CallError("operation_failed", "overloaded", "Too many calls are waiting. Try again shortly.");
     }

@@ -17,7 +17,12 @@ export function scrubHeaders(headers: HeaderMap, scrubber: Scrubber): HeaderMap 
 }
 
 /** The whole body. Reading stops at `maxBytes`, both before and after decompression. */
-export async function readBody({ headers, body }: TransportReply, maxBytes: number): Promise<Uint8Array> {
+export function readBody(reply: TransportReply, maxBytes: number): Uint8Array | Promise<Uint8Array> {
+  const { headers, body } = reply;
+  return body instanceof Uint8Array && !headers["content-encoding"] ? within(body, maxBytes) : unpack(reply, maxBytes);
+}
+
+async function unpack({ headers, body }: TransportReply, maxBytes: number): Promise<Uint8Array> {
   const raw = body instanceof Uint8Array ? within(body, maxBytes) : await collect(body, maxBytes);
   const encoding = headers["content-encoding"]?.toLowerCase() ?? "identity";
   if (encoding === "identity" || raw.length === 0) return raw;

@@ -88,7 +88,7 @@ export class Wire {
   }
 
   async #exchange(attempt: Attempt): Promise<WireReply> {
-    // Google compresses only for a user agent that says "gzip".
+    // Some servers compress only for a user agent that says "gzip".
     const headers = {
       "user-agent": "toolcell (gzip)",
       ...attempt.headers,
@@ -108,7 +108,8 @@ export class Wire {
         }),
       );
       const stream = attempt.stream && isSuccess(reply.status) ? this.#stream(reply, url) : undefined;
-      const body = stream ? NO_BYTES : await deadline.race(readBody(reply, this.#call.limits.messageBytes));
+      const reading = stream ? NO_BYTES : readBody(reply, this.#call.limits.messageBytes);
+      const body = reading instanceof Uint8Array ? reading : await deadline.race(reading);
       return {
         status: reply.status,
         headers: scrubHeaders(reply.headers, this.#scrubber),

@@ -42,17 +42,23 @@ export function createRuntime(parts: RuntimeParts): Host {
   const scheduler = new Scheduler(concurrentCalls, queuedCalls);
   const network = { transport, endpoints, rateLimiter: state.rateLimiter };
   const stages: Stages = { state, scheduler, sandbox, services, network };
-  const running = new Set<Promise<Result>>();
   const deadlines = new Set<Deadline>();
-  let closed = false;
+  let running = 0;
+  let closing: Promise<void> | undefined;
+  let onIdle: (() => void) | undefined;
 
-  async function invoke(tool: string, params: unknown, options: CallOptions): Promise<Result> {
+  async function invoke(id: string, params: unknown = {}, given?: InvokeOptions): Promise<Result> {
+    if (closing) return { ok: false, error: failureOf(CLOSED) };
+    const tool = String(id);
+    const options = completeOptions(given, parts.approve);
     const { origin, user, account, signal } = options;
     const record = new CallRecord(options.onEvent);
     let deadline: Deadline | undefined;
     let unwatch: (() => void) | undefined;
     let result: Result;
+    running++;
     try {
+      checkNames(options);
       const entry = catalog.find(tool, origin);
       deadline = new Deadline(entry.limits.timeoutMs);
       deadlines.add(deadline);
@@ -63,33 +69,43 @@ export function createRuntime(parts: RuntimeParts): Host {
     }
     unwatch?.();
     if (deadline && deadlines.delete(deadline)) deadline.finish();
-    await state.audit.record(record.entry({ tool, user, origin, account }, result.ok ? undefined : result.error));
+    const writing = state.audit.record(
+      record.entry({ tool, user, origin, account }, result.ok ? undefined : result.error),
+    );
+    if (writing) await writing;
+    if (--running === 0) onIdle?.();
     return result;
   }
 
   return {
-    invoke: ((id: string, params: unknown = {}, options?: InvokeOptions) => {
-      if (closed) return Promise.resolve({ ok: false, error: failureOf(CLOSED) });
-      // As in parameters, `null` means absent.
-      const result = invoke(String(id), params, {
-        origin: options?.origin ?? "loop_run",
-        user: options?.user ?? LOCAL_USER,
-        approve: options?.approve ?? parts.approve,
-        ignoreGrants: options?.ignoreGrants,
-        account: options?.account ?? undefined,
-        signal: options?.signal,
-        onEvent: options?.onEvent,
-      });
-      running.add(result);
-      return result.finally(() => running.delete(result));
-    }) as Host["invoke"],
+    invoke: invoke as Host["invoke"],
     tools: (origin = "loop_run") => catalog.offeredTo(origin),
-    close: async () => {
-      closed = true;
-      for (const deadline of deadlines) deadline.end(CLOSED);
-      await Promise.allSettled(running);
-    },
+    close: () =>
+      (closing ??= new Promise((resolve) => {
+        onIdle = resolve;
+        for (const deadline of deadlines) deadline.end(CLOSED);
+        if (running === 0) resolve();
+      })),
   };
+}
+
+/** As in parameters, `null` means absent. */
+function completeOptions(given: InvokeOptions | undefined, approve: Approver | undefined): CallOptions {
+  return {
+    origin: given?.origin ?? "loop_run",
+    user: given?.user ?? LOCAL_USER,
+    approve: given?.approve ?? approve,
+    ignoreGrants: given?.ignoreGrants,
+    account: given?.account ?? undefined,
+    signal: given?.signal,
+    onEvent: given?.onEvent,
+  };
+}
+
+/** Any two objects would be written alike in a key, and so share grants and instances. */
+function checkNames({ user, account = "" }: CallOptions): void {
+  if (typeof user === "string" && typeof account === "string") return;
+  throw new CallError("input", "invalid_options", 'The options "user" and "account" must be strings.');
 }
 
 function failureOf(error: unknown): Failure {

@@ -99,6 +99,14 @@ test("null for an option of a call means absent", async () => {
   expect((await puppet(fetching).run({}, absent)).ok).toBe(true);
 });
 
+test.each([{ user: { id: 1 } }, { user: 7 }, { account: ["work"] }])(
+  "the call option %j is refused",
+  async (options) => {
+    const { run, sent } = puppet(fetching);
+    expect([(await run({}, options)).error.code, sent]).toEqual(["invalid_options", []]);
+  },
+);
+
 test("a token that is passed over for a named account is named as the cause", async () => {
   const { error } = await puppet(fetching).run({}, { account: "work" });
   expect(error).toMatchObject({ code: "credential_missing", message: expect.stringContaining("name no account") });

@@ -1,0 +1,46 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Cancellable, Deadline } from "../../host/common/deadline.ts";
+
+beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
+afterEach(() => void vi.useRealTimers());
+
+async function expectToEndIn(deadline: Deadline, ms: number) {
+  await vi.advanceTimersByTimeAsync(ms - 1);
+  expect(deadline.reason).toBeUndefined();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(deadline.reason?.code).toBe("timeout");
+}
+
+test.each([10, 5000])("a person who takes %i ms to answer costs the call no time", async (answerMs) => {
+  const deadline = new Deadline(100);
+  await vi.advanceTimersByTimeAsync(30);
+  const asking = deadline.pauseDuring(() => new Promise((resolve) => setTimeout(resolve, answerMs)));
+  await vi.advanceTimersByTimeAsync(answerMs);
+  await asking;
+  await expectToEndIn(deadline, 70);
+});
+
+test("progress starts the clock afresh", async () => {
+  const deadline = new Deadline(100);
+  await vi.advanceTimersByTimeAsync(90);
+  deadline.noteProgress();
+  await expectToEndIn(deadline, 100);
+});
+
+test("a finished call leaves no timer, and tells only those who still listen", () => {
+  const deadline = new Deadline(100);
+  const heard = [];
+  const unsubscribes = [1, 2, 3].map((n) => deadline.onEnd(() => heard.push(n)));
+  unsubscribes[1]();
+  unsubscribes[1]();
+  deadline.finish();
+  expect([heard, vi.getTimerCount()]).toEqual([[1, 3], 0]);
+});
+
+test("the signal that a caller gets survives spreading", () => {
+  const deadline = new Deadline(100);
+  const { signal } = { ...new Cancellable(deadline) };
+  expect(signal.aborted).toBe(false);
+  deadline.finish();
+  expect(signal.aborted).toBe(true);
+});
