@@ -106,5 +106,8 @@ test("cancelling aborts the signal that a caller's own transport got", async () 
     return new Promise(() => cancel.abort());
   };
   expect((await failure("get_file", NOTES, { transport }, { signal: cancel.signal })).code).toBe("cancelled");
-  expect([Object.keys(seen), seen.signal.aborted]).toEqual([["method", "url", "headers", "body", "signal"], true]);
+  expect([Object.keys(seen).sort(), seen.signal.aborted]).toEqual([
+    ["body", "headers", "method", "signal", "url"],
+    true,
+  ]);
 });
