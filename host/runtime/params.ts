@@ -3,14 +3,11 @@ import { CallError, messageOf } from "../common/failure.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { parseJson } from "../common/parse.ts";
 import { MAX_JSON_DEPTH } from "../common/strict-json.ts";
-import { encodeText } from "../common/text.ts";
+import { encodeText, isWellFormed } from "../common/text.ts";
 import type { ToolDefinition } from "../packages/definition.ts";
 import type { SchemaCheck } from "../schema/check.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { settleOptionals } from "./optionals.ts";
-
-/** `\p{Cs}` says the same, but takes several times as long. Older browsers lack `isWellFormed`. */
-const HALF_A_PAIR = /[\uD800-\uDBFF](?![\uDC00-\uDFFF])|(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]/;
 
 export function invalidParameters(message: string): CallError {
   return new CallError("input", "invalid_parameters", message);
@@ -92,7 +89,7 @@ function copy(value: unknown, path: (string | number)[]): Json {
 
 function problemWith(value: unknown, depth: number): string | undefined {
   if (value === null || typeof value === "boolean") return undefined;
-  if (typeof value === "string") return HALF_A_PAIR.test(value) ? "has half of a surrogate pair" : undefined;
+  if (typeof value === "string") return isWellFormed(value) ? undefined : "has half of a surrogate pair";
   if (typeof value === "number") {
     if (!Number.isFinite(value)) return "is not a finite number";
     return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21 ? "has too many digits" : undefined;

@@ -1,5 +1,5 @@
-import { concatBytes, fromByteString, toByteString } from "../../common/bytes.ts";
-import { encodeText } from "../../common/text.ts";
+import { fromByteString, toByteString } from "../../common/bytes.ts";
+import { encodeAll } from "../../common/text.ts";
 
 export interface Part {
   /** The field's name, in `multipart/form-data`. */
@@ -55,11 +55,11 @@ export function extendParts(
   const pieces = toByteString(body).split(`--${MULTIPART_TYPE.exec(contentType)?.[2]}`);
   const chunks = texts.flatMap((text, at) => [
     fromByteString(`--${boundary}${pieces[at + 1]?.slice(0, -2)}`),
-    encodeText(text),
-    fromByteString("\r\n"),
+    text,
+    "\r\n",
   ]);
   return {
     type: contentType.replace(/boundary=.*/, `boundary=${boundary}`),
-    body: concatBytes([...chunks, fromByteString(`--${boundary}--\r\n`)]),
+    body: encodeAll([...chunks, `--${boundary}--\r\n`]),
   };
 }
