@@ -1,6 +1,7 @@
 // Puts Node's parts into the runtime.
 import { join } from "node:path";
 import { checkEndpoints } from "./egress/endpoints.ts";
+import { inflate } from "./egress/node/inflate.ts";
 import { createNodeTransport } from "./egress/node/transport.ts";
 import { adoptTransport } from "./egress/own-transport.ts";
 import { checkOptions, type HostOptions } from "./options.ts";
@@ -36,7 +37,17 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
     parts.push(network, sandbox, nodeServices);
     const transport = ownTransport ?? network.transport;
     const { services } = nodeServices;
-    const runtime = createRuntime({ packages, state, sandbox, transport, services, limits, approve, endpoints });
+    const runtime = createRuntime({
+      packages,
+      state,
+      sandbox,
+      transport,
+      inflate,
+      services,
+      limits,
+      approve,
+      endpoints,
+    });
     parts.push(runtime);
     return { host: { ...runtime, close }, state };
   } catch (error) {

@@ -51,6 +51,9 @@ export interface Egress {
 /** The last hop: DNS, address checks and the socket. It neither follows redirects nor decompresses. */
 export type Hop = (request: HopRequest) => Promise<TransportReply>;
 
+/** Undoes gzip or deflate. Undefined once the result passes `maxBytes`; throws if the bytes are broken. */
+export type Inflate = (bytes: Uint8Array, maxBytes: number) => Uint8Array | undefined;
+
 export interface HopRequest {
   readonly method: string;
   readonly url: string;

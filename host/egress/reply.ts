@@ -1,6 +1,6 @@
 import { concatBytes } from "../common/bytes.ts";
 import { CallError } from "../common/failure.ts";
-import type { Body, HeaderMap, TransportReply } from "./egress.ts";
+import type { Body, HeaderMap, Inflate, TransportReply } from "./egress.ts";
 import type { Scrubber } from "./scrubber.ts";
 
 /** They carry a session, or describe bytes that the guest does not get. */
@@ -17,20 +17,27 @@ export function scrubHeaders(headers: HeaderMap, scrubber: Scrubber): HeaderMap 
 }
 
 /** The whole body. Reading stops at `maxBytes`, both before and after decompression. */
-export function readBody(reply: TransportReply, maxBytes: number): Uint8Array | Promise<Uint8Array> {
-  const { headers, body } = reply;
-  return body instanceof Uint8Array && !headers["content-encoding"] ? within(body, maxBytes) : unpack(reply, maxBytes);
-}
-
-async function unpack({ headers, body }: TransportReply, maxBytes: number): Promise<Uint8Array> {
-  const raw = body instanceof Uint8Array ? within(body, maxBytes) : await collect(body, maxBytes);
-  const encoding = headers["content-encoding"]?.toLowerCase() ?? "identity";
-  if (encoding === "identity" || raw.length === 0) return raw;
-  if (encoding !== "gzip" && encoding !== "deflate") throw unreadable(`in the encoding "${encoding.slice(0, 20)}"`);
-  const inflated = new Blob([raw as Uint8Array<ArrayBuffer>]).stream().pipeThrough(new DecompressionStream(encoding));
-  return collect(inflated, maxBytes).catch((error: unknown) => {
-    throw error instanceof CallError ? error : unreadable(`in broken ${encoding}`);
-  });
+export function readBody(
+  { headers, body }: TransportReply,
+  maxBytes: number,
+  inflate: Inflate | undefined,
+): Uint8Array | Promise<Uint8Array> {
+  const unpack = (raw: Uint8Array): Uint8Array => {
+    const encoding = headers["content-encoding"]?.toLowerCase() ?? "identity";
+    if (encoding === "identity" || raw.length === 0) return raw;
+    if (!inflate || (encoding !== "gzip" && encoding !== "deflate")) {
+      throw unreadable(`in the encoding "${encoding.slice(0, 20)}"`);
+    }
+    let inflated: Uint8Array | undefined;
+    try {
+      inflated = inflate(raw, maxBytes);
+    } catch {
+      throw unreadable(`in broken ${encoding}`);
+    }
+    if (!inflated) throw tooLarge(maxBytes);
+    return inflated;
+  };
+  return body instanceof Uint8Array ? unpack(within(body, maxBytes)) : collect(body, maxBytes).then(unpack);
 }
 
 export function unreadable(how: string): CallError {

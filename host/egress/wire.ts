@@ -3,7 +3,7 @@ import { Deadline } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import type { HttpMethod } from "../packages/definition.ts";
 import type { RateLimiter } from "../runtime/state.ts";
-import type { Body, HeaderMap, Hop, Reply, TransportReply } from "./egress.ts";
+import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
 import { type Endpoints, sentUrl } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
 import { chunksOf, isSuccess, readBody, scrubHeaders, unreadable } from "./reply.ts";
@@ -12,6 +12,8 @@ import type { Scrubber } from "./scrubber.ts";
 /** What all calls of a host share. */
 export interface Network {
   readonly transport: Hop;
+  /** Absent in a browser, whose `fetch` does this itself. */
+  readonly inflate: Inflate | undefined;
   readonly rateLimiter: RateLimiter;
   readonly endpoints: Endpoints;
 }
@@ -108,7 +110,7 @@ export class Wire {
         }),
       );
       const stream = attempt.stream && isSuccess(reply.status) ? this.#stream(reply, url) : undefined;
-      const reading = stream ? NO_BYTES : readBody(reply, this.#call.limits.messageBytes);
+      const reading = stream ? NO_BYTES : readBody(reply, this.#call.limits.messageBytes, this.#network.inflate);
       const body = reading instanceof Uint8Array ? reading : await deadline.race(reading);
       return {
         status: reply.status,

@@ -3,7 +3,7 @@ import { LOCAL_USER } from "../common/call.ts";
 import { Deadline } from "../common/deadline.ts";
 import { CallError, type Failure } from "../common/failure.ts";
 import { checkLimits, DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
-import type { Hop } from "../egress/egress.ts";
+import type { Hop, Inflate } from "../egress/egress.ts";
 import type { Endpoints } from "../egress/endpoints.ts";
 import type { Approver } from "../gate/approval.ts";
 import type { Package } from "../packages/definition.ts";
@@ -23,6 +23,7 @@ interface RuntimeParts {
   readonly state: State;
   readonly sandbox: Sandbox;
   readonly transport: Hop;
+  readonly inflate?: Inflate | undefined;
   readonly services?: Services | undefined;
   readonly limits?: Partial<Limits> | undefined;
   readonly approve?: Approver | undefined;
@@ -35,12 +36,12 @@ const CLOSED = new CallError("operation_failed", "cancelled", "The host has been
 
 /** The host without anything of Node's. `close` ends its calls; the parts are their owner's to close. */
 export function createRuntime(parts: RuntimeParts): Host {
-  const { state, sandbox, transport, services = {}, endpoints = {} } = parts;
+  const { state, sandbox, transport, inflate, services = {}, endpoints = {} } = parts;
   const limits = { ...checkLimits(parts.limits), ...state.policy.limits };
   const { concurrentCalls, queuedCalls } = { ...DEFAULT_LIMITS, ...limits };
   const catalog = new Catalog(parts.packages, state.policy, services, limits);
   const scheduler = new Scheduler(concurrentCalls, queuedCalls);
-  const network = { transport, endpoints, rateLimiter: state.rateLimiter };
+  const network = { transport, inflate, endpoints, rateLimiter: state.rateLimiter };
   const stages: Stages = { state, scheduler, sandbox, services, network };
   const deadlines = new Set<Deadline>();
   let running = 0;

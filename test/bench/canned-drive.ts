@@ -2,6 +2,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { gzipSync } from "node:zlib";
 
 function file(index: number) {
   const id = `1${index.toString(36).padStart(4, "0")}xQ9vTzKpLmNbRsWcYdEfGhJiUo_-34`;
@@ -39,17 +40,26 @@ export function cannedReply(method: string, url: string): Buffer {
   return lists.get(size)!;
 }
 
-export async function startCannedDrive() {
-  const child = fork(import.meta.filename);
+/** With `likeGoogle`, a client that asks for gzip gets indented JSON, compressed. */
+export async function startCannedDrive({ likeGoogle = false } = {}) {
+  const child = fork(import.meta.filename, likeGoogle ? ["--like-google"] : []);
   const [url] = await once(child, "message");
   return { url: url as string, close: () => child.kill() };
 }
 
 if (process.argv[1] === import.meta.filename) {
+  const packed = new Map<Buffer, Buffer>();
+  const pack = (reply: Buffer) => {
+    if (!packed.has(reply)) packed.set(reply, gzipSync(JSON.stringify(JSON.parse(reply.toString()), null, 2)));
+    return packed.get(reply)!;
+  };
   const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
     request.resume().on("end", () => {
-      const body = cannedReply(request.method!, request.url!);
-      response.writeHead(200, { "content-type": "application/json", "content-length": body.length }).end(body);
+      const reply = cannedReply(request.method!, request.url!);
+      const compress = process.argv[2] === "--like-google" && request.headers["accept-encoding"]?.includes("gzip");
+      const body = compress ? pack(reply) : reply;
+      const headers = { "content-type": "application/json", "content-length": body.length };
+      response.writeHead(200, compress ? { ...headers, "content-encoding": "gzip" } : headers).end(body);
     });
   });
   server.listen(0, "127.0.0.1", () => process.send!(`http://127.0.0.1:${server.address().port}`));

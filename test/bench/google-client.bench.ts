@@ -9,10 +9,13 @@ import { callsPerSecond, type Row, takeTurns } from "./row.ts";
 const TOKEN = `ya29.${"a0AfH6SMBx3kQ-7vLp_Zt9Wc".repeat(8)}`;
 const FIELDS =
   "id,name,mimeType,description,size,createdTime,modifiedTime,webViewLink,parents,shared,starred,trashed,ownedByMe,driveId,owners(emailAddress,displayName)";
-const MEGABYTE = 'A line of meeting notes, with a "quote" and 100% ordinary words.\n'.repeat(16_200).slice(0, 2 ** 20);
+const megabyteOf = (line: string) => line.repeat(Math.floor(2 ** 20 / Buffer.byteLength(line)));
+const ENGLISH = megabyteOf('A line of meeting notes, with a "quote" and 100% ordinary words.\n');
+const MIXED = megabyteOf("Заметки о встрече, 会議のメモ, notes de réunion 🙂\n");
 
-export default async function measure(): Promise<Row[]> {
-  const server = await startCannedDrive();
+/** Each piece of work is done by Toolcell, by Google's client and by bare undici. */
+async function contenders(likeGoogle: boolean) {
+  const server = await startCannedDrive({ likeGoogle });
   const host = await createHost({
     credentials: { google: TOKEN },
     endpoints: { "https://www.googleapis.com": server.url },
@@ -32,53 +35,65 @@ export default async function measure(): Promise<Row[]> {
   const bare = (method: string, path: string, body?: string) => async () =>
     (await pool.request({ method, path, body, headers: { authorization: `Bearer ${TOKEN}` } })).body.json();
   const shared = { supportsAllDrives: true, fields: FIELDS };
-  const trash = [
-    ours("trash_file", { file_id: FILE_ID }),
-    () =>
-      files.update(
-        { ...shared, fields: "id,name,mimeType,trashed", fileId: FILE_ID, requestBody: { trashed: true } },
-        local,
-      ),
-    bare("PATCH", `/drive/v3/files/${FILE_ID}`, '{"trashed":true}'),
-  ];
-  const list = (pageSize: number) => [
-    ours("list_files", { page_size: pageSize }),
-    () =>
-      files.list(
-        { ...shared, pageSize, includeItemsFromAllDrives: true, fields: `nextPageToken,files(${FIELDS})` },
-        local,
-      ),
-    bare("GET", `/drive/v3/files?pageSize=${pageSize}`),
-  ];
-  const upload = [
-    ours("upload_file", { name: "notes.txt", content: MEGABYTE }),
-    async () => {
-      const id = (await files.generateIds({ count: 1 }, local)).data.ids[0];
-      await files.create(
-        { ...shared, requestBody: { id, name: "notes.txt" }, media: { mimeType: "text/plain", body: MEGABYTE } },
-        local,
-      );
-    },
-    () => bare("GET", "/drive/v3/files/generateIds")().then(bare("POST", "/upload/drive/v3/files", MEGABYTE)),
-  ];
+  return {
+    trash: [
+      ours("trash_file", { file_id: FILE_ID }),
+      () =>
+        files.update(
+          { ...shared, fields: "id,name,mimeType,trashed", fileId: FILE_ID, requestBody: { trashed: true } },
+          local,
+        ),
+      bare("PATCH", `/drive/v3/files/${FILE_ID}`, '{"trashed":true}'),
+    ],
+    list: (pageSize: number) => [
+      ours("list_files", { page_size: pageSize }),
+      () =>
+        files.list(
+          { ...shared, pageSize, includeItemsFromAllDrives: true, fields: `nextPageToken,files(${FIELDS})` },
+          local,
+        ),
+      bare("GET", `/drive/v3/files?pageSize=${pageSize}`),
+    ],
+    upload: (content: string) => [
+      ours("upload_file", { name: "notes.txt", content }),
+      async () => {
+        const id = (await files.generateIds({ count: 1 }, local)).data.ids[0];
+        await files.create(
+          { ...shared, requestBody: { id, name: "notes.txt" }, media: { mimeType: "text/plain", body: content } },
+          local,
+        );
+      },
+      () => bare("GET", "/drive/v3/files/generateIds")().then(bare("POST", "/upload/drive/v3/files", content)),
+    ],
+    close: () => Promise.all([host.close(), pool.close()]).then(server.close),
+  };
+}
 
+export default async function measure(): Promise<Row[]> {
+  const plain = await contenders(false);
+  const packed = await contenders(true);
+  // Bare undici does not ask for gzip, and one floor for each kind of work is enough.
+  const noFloor = (calls: (() => Promise<unknown>)[]) => calls.slice(0, 2);
   const rows: Row[] = [];
   for (const [work, calls, inFlight, target] of [
-    ["`trash_file`, 1 at a time", trash, 1, 2],
-    ["`trash_file`, 64 at a time", trash, 64, 2],
-    ["`list_files` of 25, 1 at a time", list(25), 1, 2],
-    ["`list_files` of 25, 64 at a time", list(25), 64, 2],
-    ["`list_files` of 1,000", list(1000), 1, 1],
-    ["1 MB text upload, each fetching an id first", upload, 1, 1],
+    ["`trash_file`, 1 at a time", plain.trash, 1, 2],
+    ["`trash_file`, 64 at a time", noFloor(plain.trash), 64, 2],
+    ["`list_files` of 25, 1 at a time", plain.list(25), 1, 2],
+    ["`list_files` of 25, 64 at a time", plain.list(25), 64, 2],
+    ["`list_files` of 1,000", plain.list(1000), 1, 1],
+    ["1 MB text upload, each fetching an id first", plain.upload(ENGLISH), 1, 1],
+    ["1 MB upload in mixed scripts", noFloor(plain.upload(MIXED)), 1, 1],
+    ["Gzipped: `list_files` of 25, 1 at a time", noFloor(packed.list(25)), 1, 2],
+    ["Gzipped: `list_files` of 25, 64 at a time", noFloor(packed.list(25)), 64, 2],
+    ["Gzipped: `list_files` of 1,000", noFloor(packed.list(1000)), 1, 1],
   ] as const) {
-    const [mine, theirs, floor] = await takeTurns(
-      5,
-      calls.map((call) => () => callsPerSecond(call, inFlight, 1000)),
+    const [ours, theirs, floor] = await takeTurns(
+      7,
+      calls.map((call) => () => callsPerSecond(call, inFlight, 700)),
     );
-    rows.push({ work, unit: "calls/s", ours: mine, against: "`@googleapis/drive`", theirs, target });
-    rows.push({ work: "The same", unit: "calls/s", ours: mine, against: "bare undici", theirs: floor });
+    rows.push({ work, unit: "calls/s", ours, against: "`@googleapis/drive`", theirs, target });
+    if (floor) rows.push({ work: "The same", unit: "calls/s", ours, against: "bare undici", theirs: floor });
   }
-  await Promise.all([host.close(), pool.close()]);
-  server.close();
+  await Promise.all([plain.close(), packed.close()]);
   return rows;
 }

@@ -1,5 +1,6 @@
 // A host whose guest is a function of the test: it can ask the real broker for anything that a subverted tool could.
 import { checkEndpoints } from "../../host/egress/endpoints.ts";
+import { inflate } from "../../host/egress/node/inflate.ts";
 import type { ToolDefinition } from "../../host/packages/definition.ts";
 import { createRuntime } from "../../host/runtime/runtime.ts";
 import { createState } from "../../host/state/state.ts";
@@ -62,6 +63,7 @@ export function puppet(script, options = {}) {
   const host = createRuntime({
     packages: [{ definition, trust, component: async () => new Uint8Array() }],
     state,
+    inflate,
     approve: () => true,
     transport: async (request) => {
       sent.push(request);

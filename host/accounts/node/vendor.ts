@@ -7,6 +7,7 @@ import { MIB } from "../../common/limits.ts";
 import { decodeText, encodeText } from "../../common/text.ts";
 import type { HeaderMap, Hop } from "../../egress/egress.ts";
 import { type Endpoints, sentUrl } from "../../egress/endpoints.ts";
+import { inflate } from "../../egress/node/inflate.ts";
 import { createNodeTransport } from "../../egress/node/transport.ts";
 import { readBody } from "../../egress/reply.ts";
 import { parseStored } from "../../store/records.ts";
@@ -41,7 +42,7 @@ export async function askVendor(
       body: form && encodeText(form.toString()),
       deadline,
     });
-    return { status: reply.status, json: parseStored(decodeText(await readBody(reply, MIB))) };
+    return { status: reply.status, json: parseStored(decodeText(await readBody(reply, MIB, inflate))) };
   } catch (error) {
     throw vendorUnavailable(url, deadline.reason ? "no reply came in time" : messageOf(error));
   } finally {
