@@ -4,13 +4,19 @@ import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
 import { encodeCase } from "../../host/testing/fuzz/case.ts";
 import { fuzz } from "../../host/testing/fuzz/fuzz.ts";
 
-it.each(bundledNames())("a short pass finds nothing in %s, and every tool gets to succeed", async (name) => {
-  const subject = loadBundled(name);
-  const reports = [];
-  for await (const report of fuzz(subject, createNodeSandbox(), { seed: 1, cases: 100 })) reports.push(report);
-  const replays = reports.flatMap(({ findings }) => findings).map((f) => `${f.problem} --replay ${encodeCase(f.case)}`);
-  expect(replays).toEqual([]);
-  expect(reports.filter(({ succeeded }) => succeeded > 0).map(({ tool }) => tool)).toEqual(
-    subject.definition.tools.map(({ id }) => id),
-  );
-});
+it.each(bundledNames())(
+  "a short pass finds nothing in %s, reaches every route, and sees every tool succeed",
+  async (name) => {
+    const subject = loadBundled(name);
+    const reports = [];
+    for await (const report of fuzz(subject, createNodeSandbox(), { seed: 1, cases: 100 })) reports.push(report);
+    const replays = reports
+      .flatMap(({ findings }) => findings)
+      .map((f) => `${f.problem} --replay ${encodeCase(f.case)}`);
+    expect(replays).toEqual([]);
+    expect(reports.flatMap(({ tool, unreached }) => [...unreached].map((name) => `${tool} ${name}`))).toEqual([]);
+    expect(reports.filter(({ succeeded }) => succeeded > 0).map(({ tool }) => tool)).toEqual(
+      subject.definition.tools.map(({ id }) => id),
+    );
+  },
+);

@@ -32,6 +32,11 @@ export interface Case {
   readonly repeated?: boolean | undefined;
 }
 
+/** A pick is drawn before its choices are known. */
+export function choose<T>(choices: readonly T[], pick: number): T {
+  return choices[pick % choices.length] as T;
+}
+
 const FORMAT = "v1.";
 
 /** One word that any shell passes on as it is. */

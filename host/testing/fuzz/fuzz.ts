@@ -51,42 +51,56 @@ async function fuzzTool(
   vocabulary: Vocabulary,
   { seed, cases, onProgress }: FuzzOptions,
 ): Promise<ToolReport> {
-  const unreached = new Set(Object.keys({ ...tool.routes, ...tool.services }));
-  const report: ToolReport = { tool: tool.id, cases: 0, succeeded: 0, unreached, findings: [] };
-  const isNew = ({ check }: Finding): boolean => !report.findings.some((known) => known.check === check);
+  const findings: Finding[] = [];
+  const isNew = ({ check }: Finding): boolean => !findings.some((known) => known.check === check);
   // Each hang costs a whole CPU budget or deadline, so the first one ends the tool's turn.
-  const hangs = (): boolean => report.findings.some(({ check }) => check === "hang");
+  const hangs = (): boolean => findings.some(({ check }) => check === "hang");
 
   const corpus = await learn(tool, vocabulary, seed, async (fuzzCase) => {
-    const { observation, findings } = await judge(hangs() ? { ...fuzzCase, declined: true } : fuzzCase);
-    report.findings.push(...findings.filter(isNew));
-    return observation;
+    const judged = await judge(hangs() ? { ...fuzzCase, declined: true } : fuzzCase);
+    findings.push(...judged.findings.filter(isNew));
+    return judged.observation;
   });
+  const report: ToolReport = { tool: tool.id, cases: 0, succeeded: 0, unreached: corpus.unreached, findings };
+  const tryCase = async (fuzzCase: Case): Promise<Finding | undefined> => {
+    const { observation, findings: found } = await judge(fuzzCase);
+    report.cases++;
+    if (observation.result.ok) report.succeeded++;
+    if (found.length === 0) corpus.offer(fuzzCase, observation);
+    for (const name of [...observation.answered, ...observation.handedOn]) report.unreached.delete(name);
+    return found.find(isNew);
+  };
   const casesFrom = casesFor(tool, vocabulary);
   for (let round = 0; report.cases < cases && !hangs(); round++) {
-    let found: Finding | undefined;
-    let shrinkUntil = Infinity;
-    const holds = async (fuzzCase: Case): Promise<boolean> => {
-      if (performance.now() > shrinkUntil) return true;
-      const { observation, findings } = await judge(fuzzCase);
-      if (!found) {
-        report.cases++;
-        if (observation.result.ok) report.succeeded++;
-        for (const name of [...observation.answered, ...observation.handedOn]) unreached.delete(name);
-        if (findings.length === 0) corpus.offer(fuzzCase, observation);
-      }
-      const finding = findings.find((each) => (found ? each.check === found.check : isNew(each)));
-      if (finding && !found) shrinkUntil = performance.now() + MAX_SHRINKING_MS;
-      found = finding ?? found;
-      return !finding;
-    };
-    const { failed, errorInstance } = await fc.check(fc.asyncProperty(casesFrom(corpus.seeds), holds), {
-      seed: seed ^ Math.imul(round, 0x9e3779b1),
-      numRuns: Math.min(ROUND, cases - report.cases),
-    });
-    if (found) report.findings.push(found);
-    else if (failed) throw errorInstance;
+    const runs = { seed: seed ^ Math.imul(round, 0x9e3779b1), numRuns: Math.min(ROUND, cases - report.cases) };
+    const found = await firstFinding(casesFrom(corpus.seeds), runs, tryCase, judge);
+    if (found) findings.push(found);
     onProgress?.(report);
   }
   return report;
+}
+
+/** Tries cases until one gives a finding, and then looks for the smallest that fails the same check. */
+async function firstFinding(
+  cases: fc.Arbitrary<Case>,
+  runs: { readonly seed: number; readonly numRuns: number },
+  tryCase: (fuzzCase: Case) => Promise<Finding | undefined>,
+  judge: Judge,
+): Promise<Finding | undefined> {
+  let found: Finding | undefined;
+  let shrinkUntil = 0;
+  const holds = async (fuzzCase: Case): Promise<boolean> => {
+    if (!found) {
+      found = await tryCase(fuzzCase);
+      shrinkUntil = performance.now() + MAX_SHRINKING_MS;
+      return !found;
+    }
+    if (performance.now() > shrinkUntil) return true;
+    const smaller = (await judge(fuzzCase)).findings.find(({ check }) => check === found?.check);
+    found = smaller ?? found;
+    return !smaller;
+  };
+  const { failed, errorInstance } = await fc.check(fc.asyncProperty(cases, holds), runs);
+  if (failed && !found) throw errorInstance;
+  return found;
 }

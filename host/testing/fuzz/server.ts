@@ -3,7 +3,8 @@ import { CallError } from "../../common/failure.ts";
 import { isJsonObject, type Json, member } from "../../common/json.ts";
 import { DEFAULT_LIMITS, MIB } from "../../common/limits.ts";
 import type { HeaderMap, TransportReply } from "../../egress/egress.ts";
-import type { Case, Fault } from "./case.ts";
+import { ErrorReply } from "../../services/node/error-reply.ts";
+import { type Case, choose, type Fault } from "./case.ts";
 import { placesIn, withStrings, withValueAt } from "./tree.ts";
 
 /** The credential of every call. It has characters that JSON and URLs escape. */
@@ -39,6 +40,7 @@ export class Server {
     const { body, fault } = this.#next(alias);
     if (this.answered.length <= MAX_REPLIES) {
       if (!fault) return body;
+      if (fault.kind === "status") return refusedService(choose(STATUSES, fault.pick), "It went wrong.");
       if (fault.kind === "echo_secret") return withStrings(body, choose(SECRET_SPELLINGS, fault.pick));
     }
     const code = choose(["service_failed", "service_unavailable", "transport_error"], fault?.pick ?? 0);
@@ -51,17 +53,20 @@ export class Server {
     const at = this.answered.push(name) - 1;
     const body = member(replies, name) ?? {};
     return {
-      body:
-        isLastPage && isJsonObject(body)
-          ? Object.fromEntries(Object.entries(body).filter(([key]) => !PAGING.test(key)))
-          : body,
+      body: isLastPage ? lastPageOf(body) : body,
       fault: fault && (at === fault.at || (fault.lasting && at > fault.at)) ? fault : undefined,
     };
   }
 }
 
-export function choose<T>(choices: readonly T[], pick: number): T {
-  return choices[pick % choices.length] as T;
+/** The reply without whatever may say that more follows. */
+export function lastPageOf(body: Json): Json {
+  return isJsonObject(body) ? Object.fromEntries(Object.entries(body).filter(([key]) => !PAGING.test(key))) : body;
+}
+
+/** What a service gives the guest when a server has refused its request. */
+export function refusedService(status: number, message: string): Json {
+  return new ErrorReply({ status, headers: {}, body: Buffer.from(errorBody(status, message)) }).result;
 }
 
 function damaged(body: Json, { kind, pick }: Fault, url: string): TransportReply {

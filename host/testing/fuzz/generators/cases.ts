@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import type { Json } from "../../../common/json.ts";
 import type { ToolDefinition } from "../../../packages/definition.ts";
-import type { Case, Fault, FaultKind } from "../case.ts";
+import { type Case, choose, type Fault, type FaultKind } from "../case.ts";
 import type { Vocabulary } from "../learning/vocabulary.ts";
-import { choose } from "../server.ts";
 import { edits, manglings } from "./edits.ts";
 import { validParams } from "./schema.ts";
 import { anyPick, rarely } from "./values.ts";

@@ -1,8 +1,8 @@
 // Small changes to a good value. Most of it stays valid, so a case gets as far as the part that was changed.
 import fc from "fast-check";
 import { isJsonObject, type Json } from "../../../common/json.ts";
+import { choose } from "../case.ts";
 import { likelyWords, type Vocabulary } from "../learning/vocabulary.ts";
-import { choose } from "../server.ts";
 import { placesIn, withValueAt } from "../tree.ts";
 import { anyNumber, anyPick, anyText, anyValue } from "./values.ts";
 
@@ -24,17 +24,13 @@ export function edits(vocabulary: Vocabulary): fc.Arbitrary<Edit> {
   const added = fc.tuple(name, anyValue).map(([key, value]): Change => {
     return (old) => (isJsonObject(old) ? { ...old, [key]: value } : [old]);
   });
+  const replaced = anyValue.map((value): Change => {
+    return () => value;
+  });
   const change = fc.oneof(
     { weight: 2, arbitrary: fc.constant<Change>(() => undefined) },
     { weight: 6, arbitrary: sameType },
-    {
-      weight: 1,
-      arbitrary: anyValue.map(
-        (value): Change =>
-          () =>
-            value,
-      ),
-    },
+    { weight: 1, arbitrary: replaced },
     { weight: 1, arbitrary: added },
   );
   return fc.tuple(anyPick, change).map(([pick, apply]) => (whole) => {

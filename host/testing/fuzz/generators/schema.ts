@@ -1,7 +1,8 @@
 // Values that fit a JSON Schema, as far as its common keywords go. One that misses is still a useful case.
 import fc from "fast-check";
-import { isJsonObject, type Json, type JsonObject, member } from "../../../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, member, pointerPath } from "../../../common/json.ts";
 import type { IdRule, ToolDefinition } from "../../../packages/definition.ts";
+import { propertiesOf } from "../../../schema/shape.ts";
 import type { Vocabulary } from "../learning/vocabulary.ts";
 import { anyNumber, anyText, anyValue } from "./values.ts";
 
@@ -18,17 +19,13 @@ const FORMATS: Readonly<Record<string, readonly string[]>> = {
 export function flatten(schema: Json | undefined, root: JsonObject): JsonObject {
   if (!isJsonObject(schema)) return {};
   const { $ref, allOf } = schema;
-  const steps = typeof $ref === "string" ? $ref.split("/").slice(1) : undefined;
+  const steps = typeof $ref === "string" ? pointerPath($ref) : undefined;
   const target = steps?.reduce<Json | undefined>((at, name) => (isJsonObject(at) ? member(at, name) : undefined), root);
   return Object.assign({}, ...[target, ...[allOf].flat(), schema].filter(isJsonObject));
 }
 
 export function typesOf(schema: JsonObject): Json[] {
   return [schema.type ?? (schema.properties ? "object" : [])].flat();
-}
-
-export function propertiesOf({ properties }: JsonObject): [string, Json][] {
-  return Object.entries(isJsonObject(properties) ? properties : {});
 }
 
 export function validParams({ inputSchema, ids }: ToolDefinition, vocabulary: Vocabulary): fc.Arbitrary<Json> {
@@ -53,7 +50,7 @@ export function validParams({ inputSchema, ids }: ToolDefinition, vocabulary: Vo
       return fc.array(fitting(schema.items, depth + 1), { minLength, maxLength });
     }
     if (type !== "object") return fc.constant(null);
-    const members = propertiesOf(schema).map(([name, inner]): [string, fc.Arbitrary<Json>] => {
+    const members = Object.entries(propertiesOf(schema)).map(([name, inner]): [string, fc.Arbitrary<Json>] => {
       const rule = depth === 0 ? member(ids, name) : undefined;
       return [name, rule ? id(rule) : fitting(inner, depth + 1)];
     });

@@ -1,23 +1,27 @@
 // The cases that new ones are made from: one for each way in which a call has been seen to go.
 import fc from "fast-check";
-import { isJsonObject, type Json } from "../../../common/json.ts";
+import { isJsonObject } from "../../../common/json.ts";
 import type { ToolDefinition } from "../../../packages/definition.ts";
 import type { Case } from "../case.ts";
 import type { Seed } from "../generators/cases.ts";
 import { validParams } from "../generators/schema.ts";
 import type { Observation } from "../observation.ts";
-import { STATUSES } from "../server.ts";
-import { placesIn, withValueAt } from "../tree.ts";
-import { guessReplies } from "./guess.ts";
+import { guessParams, guessReplies } from "./guess.ts";
 import { type Run, repair } from "./repair.ts";
-import { likelyWords, type Vocabulary } from "./vocabulary.ts";
+import { paramVariants, replyVariants } from "./variants.ts";
+import type { Vocabulary } from "./vocabulary.ts";
 
 const MAX_SEEDS = 100;
 const SAMPLED_PARAMS = 60;
 
 class Corpus {
   readonly #ways = new Map<string, Seed & { readonly ok: boolean }>();
-  readonly #reached = new Set<string>();
+  /** The routes and services that no seed reaches. */
+  readonly unreached: Set<string>;
+
+  constructor({ routes, services }: ToolDefinition) {
+    this.unreached = new Set(Object.keys({ ...routes, ...services }));
+  }
 
   /** Successes count three times: they reach the most code. */
   get seeds(): Seed[] {
@@ -38,62 +42,53 @@ class Corpus {
   /** Keeps a case that went a new way, and says whether it did. */
   offer({ tool, params, replies, raw, fault }: Case, { result, answered, handedOn, guest }: Observation): boolean {
     // An error status is worth keeping only where it leads to a route that nothing else does.
-    const leadsOn = fault?.kind === "status" && answered.some((name) => !this.#reached.has(name));
+    const leadsOn = fault?.kind === "status" && answered.some((name) => this.unreached.has(name));
     const isClean = raw === undefined && (!fault || leadsOn) && guest !== undefined && !guest.stopped;
     if (this.#ways.size > 0 && (!isClean || this.#ways.size >= MAX_SEEDS)) return false;
     const members = result.ok && isJsonObject(result.output) ? Object.keys(result.output).slice(0, 20) : [];
     const way = JSON.stringify([[...new Set(answered)], handedOn, result.ok ? members : result.error.code]);
     if (this.#ways.has(way)) return false;
     this.#ways.set(way, { fuzzCase: { tool, params, replies, fault }, answered, ok: result.ok });
-    for (const name of answered) this.#reached.add(name);
+    for (const name of [...answered, ...handedOn]) this.unreached.delete(name);
     return true;
   }
 }
 
 /** Finds replies with which the examples succeed, and then those that send the tool down its other branches. */
 export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: number, run: Run): Promise<Corpus> {
-  const corpus = new Corpus();
+  const corpus = new Corpus(tool);
   const mend = async (start: Case): Promise<Case> => {
     const mended = await repair(start, run);
     corpus.offer(mended, await run(mended));
     return mended;
   };
+  const vary = async (from: Seed): Promise<void> => {
+    for (const variant of replyVariants(from, tool, vocabulary)) {
+      const observation = await run(variant);
+      // Mending one that got no further would only undo the change.
+      const leadsOn = observation.answered.some((name) => !from.answered.includes(name));
+      if (corpus.offer(variant, observation) && leadsOn) await mend(variant);
+    }
+  };
+  const everyParam = guessParams(tool, vocabulary);
+  const examples = tool.examples.map((example) => example.arguments);
+  const nearExamples = examples.flatMap((params) => paramVariants(params, everyParam));
   const sampled = fc.sample(validParams(tool, vocabulary), { seed, numRuns: SAMPLED_PARAMS });
   let replies: Case["replies"] = guessReplies(tool, vocabulary);
   const tried = new Set<string>();
-  for (const params of [...tool.examples.map((example) => example.arguments), ...sampled]) {
+  for (const params of [...examples, ...nearExamples, ...sampled]) {
     const start = { tool: tool.id, params, replies };
     const { result, answered } = await run(start);
     const way = JSON.stringify([answered, result.ok || result.error.code]);
     if (!tried.has(way)) ({ replies } = await mend(start));
     tried.add(way);
   }
-  for (const found of corpus.worthVarying()) {
-    for (const variant of variantsOf(found, vocabulary)) {
-      if (corpus.offer(variant, await run(variant))) await mend(variant);
+  for (const found of corpus.worthVarying()) await vary(found);
+  // What is left may need a parameter and a reply changed together. That takes long, so it stops once nothing is left.
+  for (const { fuzzCase, answered } of corpus.worthVarying()) {
+    for (const params of paramVariants(fuzzCase.params, everyParam)) {
+      if (corpus.unreached.size > 0) await vary({ fuzzCase: { ...fuzzCase, params }, answered });
     }
   }
   return corpus;
-}
-
-function variantsOf({ fuzzCase, answered }: Seed, vocabulary: Vocabulary): Case[] {
-  const { replies } = fuzzCase;
-  return [...new Set(answered)].flatMap((name): Case[] => [
-    ...branchings(replies[name] ?? {}, vocabulary).map((reply) => ({
-      ...fuzzCase,
-      replies: { ...replies, [name]: reply },
-    })),
-    ...STATUSES.map((_, pick): Case => {
-      return { ...fuzzCase, fault: { kind: "status", at: answered.indexOf(name), lasting: false, pick } };
-    }),
-  ]);
-}
-
-/** Tools branch on flags, media types and absent members, which are few enough to try them all. */
-function branchings(reply: Json, vocabulary: Vocabulary): Json[] {
-  return placesIn(reply).flatMap(({ path, value }) => {
-    const isMediaType = typeof value === "string" && likelyWords(vocabulary, value) === vocabulary.mediaTypes;
-    const others = typeof value === "boolean" ? [!value] : isMediaType ? vocabulary.mediaTypes : [];
-    return [...others, ...(path.length === 1 ? [undefined] : [])].map((other) => withValueAt(reply, path, other));
-  });
 }

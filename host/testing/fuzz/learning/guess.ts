@@ -2,7 +2,8 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../common/json.ts";
 import type { ToolDefinition } from "../../../packages/definition.ts";
 import { referencesIn } from "../../../packages/template.ts";
-import { flatten, propertiesOf, typesOf } from "../generators/schema.ts";
+import { propertiesOf } from "../../../schema/shape.ts";
+import { flatten, typesOf } from "../generators/schema.ts";
 import { placesIn } from "../tree.ts";
 import type { Vocabulary } from "./vocabulary.ts";
 
@@ -16,10 +17,9 @@ const TEXT_BY_NAME: readonly [RegExp, string][] = [
 
 export function guessReplies(tool: ToolDefinition, vocabulary: Vocabulary): Record<string, Json> {
   const { outputSchema = {}, routes, services } = tool;
-  const output = sampleOf(outputSchema, outputSchema, "", vocabulary, 0);
-  const members = isJsonObject(output) ? output : {};
+  const output = guessObject(outputSchema, vocabulary);
   // An output often wraps the reply, as in `{ file }`.
-  const likeOutput: JsonObject = Object.assign({}, ...Object.values(members).filter(isJsonObject), members);
+  const likeOutput: JsonObject = Object.assign({}, ...Object.values(output).filter(isJsonObject), output);
   const known = new Map(placesIn(output).map(({ path, value }) => [path.at(-1), value]));
   const names = [
     ...(routes ? Object.keys(routes) : ["GET", "POST", "PUT", "PATCH", "DELETE"]),
@@ -32,6 +32,19 @@ export function guessReplies(tool: ToolDefinition, vocabulary: Vocabulary): Reco
     return [name, reply];
   });
   return Object.fromEntries(replies);
+}
+
+/** Every parameter. An id differs from those in the replies, so that a request shows which of them it took. */
+export function guessParams({ inputSchema, ids }: ToolDefinition, vocabulary: Vocabulary): JsonObject {
+  return {
+    ...guessObject(inputSchema, vocabulary),
+    ...Object.fromEntries(Object.keys(ids).map((name) => [name, "2"])),
+  };
+}
+
+function guessObject(schema: JsonObject, vocabulary: Vocabulary): JsonObject {
+  const sample = sampleOf(schema, schema, "", vocabulary, 0);
+  return isJsonObject(sample) ? sample : {};
 }
 
 /** "1" will do for most strings, even those that must hold a number. */
@@ -59,7 +72,7 @@ function sampleOf(
   if (type === "integer" || type === "number") return 1;
   if (type === "array") return depth < MAX_DEPTH ? [sampleOf(schema.items, root, name, vocabulary, depth + 1)] : [];
   if (type !== "object") return textFor(name);
-  const members = (depth < MAX_DEPTH ? propertiesOf(schema) : []).flatMap(([key, inner]) => {
+  const members = (depth < MAX_DEPTH ? Object.entries(propertiesOf(schema)) : []).flatMap(([key, inner]) => {
     const value = sampleOf(inner, root, key, vocabulary, depth + 1);
     const camel = key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
     return (vocabulary.has(camel) ? [key, camel] : [key]).map((spelling) => [spelling, value]);
