@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants, deflateRawSync } from "node:zlib";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { DOCX, PPTX, renderPdf, renderPptx } from "../../host/testing/drive/render.ts";
 import { reply } from "../support/puppet.ts";
 import { cutAfter, noise, source, withServices } from "./harness.ts";
@@ -38,6 +38,45 @@ test("a PDF comes page by page, from a process with no environment", async () =>
   const [[, args, options]] = vi.mocked(spawn).mock.calls;
   expect(options.env).toEqual({});
   expect(args).toContain("--disallow-code-generation-from-strings");
+});
+
+describe("the process that is started ahead", () => {
+  const started = () => vi.mocked(spawn).mock.results.map(({ value }) => value);
+
+  async function afterOneRead() {
+    const { call, close } = withServices((_, count) => reply(200, word(paragraph(`Number ${count}`))));
+    const next = async () => (await call("documents", { source: source(), mime_type: DOCX })).content;
+    expect(await next()).toBe("Number 1\n");
+    await vi.waitFor(() => expect(started()).toHaveLength(2), 30_000);
+    return { next, close, spare: started()[1] };
+  }
+
+  test("reads the next document, and no other", async () => {
+    const { next, spare } = await afterOneRead();
+    expect([started()[0].killed, spare.killed]).toEqual([true, false]);
+    expect(await next()).toBe("Number 2\n");
+    expect([spare.stdin.writableFinished, spare.killed]).toEqual([true, true]);
+  });
+
+  test("is replaced if it has died", async () => {
+    const { next, spare } = await afterOneRead();
+    spare.kill("SIGKILL");
+    await once(spare, "exit");
+    expect(await next()).toBe("Number 2\n");
+  });
+
+  test("ends when the host is closed", async () => {
+    const { close, spare } = await afterOneRead();
+    await close();
+    expect(spare.killed).toBe(true);
+  });
+
+  test("ends when the host is gone", async () => {
+    const { spare } = await afterOneRead();
+    for (const pipe of [spare.stdout, spare.stdin]) pipe.destroy();
+    await once(spare, "exit");
+    expect(spare.killed).toBe(false);
+  });
 });
 
 test("plain text starts no process", async () => {

@@ -61,12 +61,13 @@ export function withServices(server, { files = [], home = undefined, settings = 
       ...options,
     },
   );
-  onTestFinished(() => host.close().then(node.close));
+  const close = () => host.close().then(node.close);
+  onTestFinished(close);
   async function call(alias: string, params: object, args = {}, invokeOptions = {}) {
     const result = await run({ id: "a", ...args, alias, params: JSON.stringify(params) }, invokeOptions);
     return result.ok ? result.output : result.error;
   }
-  return { call, sent };
+  return { call, sent, close };
 }
 
 export const TOKEN = "token-0123456789abcdef";

@@ -26,7 +26,7 @@ function watch(maxBytes: number): Promise<[string]> {
   });
 }
 
-// Started first, so that the parser loads during the download.
+// Started first, so that the parser loads before the document has arrived.
 const parser = new Worker(shippedPath("dist", "extractor-thread.js"), {
   workerData: process.argv[2],
   resourceLimits: { maxOldGenerationSizeMb: MAX_EXTRACTOR_BYTES / MIB },

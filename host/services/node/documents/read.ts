@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
@@ -6,11 +5,14 @@ import { isolationKey } from "../../../common/call.ts";
 import type { Deadline } from "../../../common/deadline.ts";
 import type { JsonObject } from "../../../common/json.ts";
 import { MIB } from "../../../common/limits.ts";
+import { sha256 } from "../../../common/node/sha256.ts";
 import type { Service, ServiceContext } from "../../service.ts";
 import { type Chunks, download, readSource, type Source } from "../download.ts";
 import { optionalCount, optionalText, refuse, requiredText } from "../params.ts";
 import { assemble, type Document, omitImageData, sheetNamed } from "./document.ts";
 import { type Extracted, type Format, formatOf } from "./extraction.ts";
+import { extract } from "./extractor.ts";
+import { ExtractorProcesses } from "./extractor-processes.ts";
 import { checkDocumentSize, MAX_TEXT_CHARS } from "./limits.ts";
 import { readPlainText } from "./plain-text.ts";
 import { slice } from "./slice.ts";
@@ -41,20 +43,21 @@ export function createReader(closed: AbortSignal): Service["run"] {
     updateAgeOnGet: true,
   });
   closed.addEventListener("abort", () => cache.clear());
+  const processes = new ExtractorProcesses(closed);
   const extractions = pLimit(EXTRACTIONS_AT_ONCE);
   const textDownloads = pLimit(TEXT_DOWNLOADS_AT_ONCE);
 
   async function documentFor(reading: Reading, context: ServiceContext): Promise<Document> {
     // An answer from the cache sends nothing, so the routes would never be asked.
     context.egress.check(reading.source.request);
-    const key = createHash("sha256")
-      .update(JSON.stringify([isolationKey(context.call), reading]))
-      .digest("base64");
+    const key = sha256(JSON.stringify([isolationKey(context.call), reading]));
     const cached = cache.get(key);
     if (cached) return cached;
     checkDocumentSize(reading.source.size ?? 0);
     const inTurn = reading.format ? extractions : textDownloads;
-    const document = await context.call.deadline.race(inTurn(() => cache.get(key) ?? load(reading, context)));
+    const document = await context.call.deadline.race(
+      inTurn(() => cache.get(key) ?? load(reading, processes, context)),
+    );
     if (reading.version) cache.set(key, document);
     return document;
   }
@@ -82,7 +85,8 @@ function readReading(params: JsonObject): Reading {
   };
 }
 
-async function load({ source, format, encoding, omitImages }: Reading, context: ServiceContext): Promise<Document> {
+async function load(reading: Reading, processes: ExtractorProcesses, context: ServiceContext): Promise<Document> {
+  const { source, format, encoding, omitImages } = reading;
   const { deadline } = context.call;
   deadline.throwIfEnded();
   // The size only serves to refuse a file early. A checksum says whether it is whole.
@@ -91,7 +95,7 @@ async function load({ source, format, encoding, omitImages }: Reading, context: 
     context.egress,
     async (chunks): Promise<Extracted> => {
       const bytes = bounded(chunks, deadline);
-      if (format) return (await import("./extractor.ts")).extract(format, bytes, deadline);
+      if (format) return processes.use(format, (child) => extract(child, bytes, deadline));
       return { text: await readPlainText(encoding ? scrubbed(bytes, context) : bytes, encoding ?? "UTF-8") };
     },
   );

@@ -1,7 +1,10 @@
-import { getDocumentProxy } from "unpdf";
+import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
 import { CallError } from "../../../../common/failure.ts";
 import type { Extracted } from "../extraction.ts";
 import { numbered } from "./lines.ts";
+
+// unpdf would load it only once the document has arrived.
+await getResolvedPDFJS();
 
 const UNMAPPED_FONT = "a Chinese, Japanese or Korean font that has no Unicode map in the file";
 
