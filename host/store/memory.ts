@@ -52,10 +52,11 @@ export function createMemoryStore(): Store {
     withLock: createQueues(),
     rateLimiter: { take: takeSlot },
     appendAudit(record) {
-      if (audit.push(record) > AUDIT_RECORDS_KEPT) audit.shift();
+      // Dropping many at a time spares each call a move of all the rest.
+      if (audit.push(record) >= 2 * AUDIT_RECORDS_KEPT) audit.splice(0, AUDIT_RECORDS_KEPT);
     },
     async *readAudit() {
-      yield* [...audit];
+      yield* audit.slice(-AUDIT_RECORDS_KEPT);
     },
     close: async () => {},
   });
