@@ -2,7 +2,7 @@ import type { Call } from "../common/call.ts";
 import { CallError } from "../common/failure.ts";
 import { isRead } from "../packages/definition.ts";
 import { Admission, type Admitted } from "./admission.ts";
-import type { Body, Egress, HeaderMap, OutboundRequest, Reply, UploadSession } from "./egress.ts";
+import type { Body, Egress, HeaderMap, OpenedUpload, OutboundRequest, Reply, UploadSession } from "./egress.ts";
 import { resolveLocation } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
 import { refusal } from "./refusal.ts";
@@ -14,6 +14,8 @@ import type { Scrubber } from "./scrubber.ts";
 import { type Attempt, type Network, Wire, type WireReply } from "./wire.ts";
 
 const REDIRECTS: readonly number[] = [301, 302, 303, 307, 308];
+/** For a request that is sent again: if it is refused now, its first sending may still have taken effect. */
+const NOTHING_TO_REFUND: Permit = { writes: false, repeatable: true };
 
 /** One call's way out to the network: sees each admitted request through retries and redirects. */
 export class Broker implements Egress {
@@ -60,16 +62,10 @@ export class Broker implements Egress {
     return { status, headers, body: stream ?? chunksOf(body) };
   }
 
-  async openUpload(request: OutboundRequest): Promise<{ reply: Reply; session?: UploadSession }> {
-    const { attempt, permit } = this.#admission.request(request, false);
+  async openUpload(request: OutboundRequest): Promise<OpenedUpload> {
+    const admitted = this.#admission.request(request, false);
     // Opening a session changes nothing, so it can be retried even where the upload as a whole cannot.
-    const { status, headers, body, location } = await this.#deliver({ attempt, permit }, true);
-    delete headers.location;
-    const reply = { status, headers, body };
-    if (!isSuccess(status) || !location || !permit.writes) return { reply };
-    const url = checkUrl(resolveLocation(location, attempt.url, this.#network.endpoints));
-    if (url.origin !== attempt.url.origin) throw refusal("redirect_not_allowed", "its upload lies on another origin");
-    return { reply, session: this.#session({ ...attempt, method: "PUT", url }, permit) };
+    return this.#opened(admitted, await this.#deliver(admitted, true));
   }
 
   check(request: OutboundRequest): void {
@@ -116,22 +112,36 @@ export class Broker implements Egress {
     }
   }
 
-  #session(attempt: Attempt, permit: Permit): UploadSession {
+  #opened(opening: Admitted, { status, headers, body, location }: WireReply): OpenedUpload {
+    delete headers.location;
+    const reply = { status, headers, body };
+    if (!isSuccess(status) || !location || !opening.permit.writes) return { reply };
+    const from = opening.attempt.url;
+    const url = checkUrl(resolveLocation(location, from, this.#network.endpoints));
+    if (url.origin !== from.origin) throw refusal("redirect_not_allowed", "its upload lies on another origin");
+    return { reply, session: this.#session(opening, url) };
+  }
+
+  #session(opening: Admitted, url: URL): UploadSession {
+    const { attempt, permit } = opening;
     let open = true;
     return {
+      repeatable: permit.repeatable,
       put: async (given: HeaderMap, body: Body): Promise<Reply> => {
         if (!open) throw refusal("route_already_used", "its upload is over");
         // A streamed body has no length that the transport could see.
         const { "content-length": length, ...rest } = given;
         const headers = checkHeaders(rest);
         if (length !== undefined) headers["content-length"] = String(Number(length));
-        const reply = await this.#wire.send({ ...attempt, headers, body });
+        const reply = await this.#wire.send({ ...attempt, method: "PUT", url, headers, body });
         if (reply.status === 401) await this.#renew(attempt);
         if (isSuccess(reply.status)) this.#permits.noteReply(permit, reply.body);
-        const lost = reply.status === 404 || reply.status === 410;
-        if (lost) this.#permits.refund(permit);
-        open = !lost && !isSuccess(reply.status);
+        open = !isSuccess(reply.status);
         return reply;
+      },
+      reopen: async (): Promise<OpenedUpload> => {
+        this.charge();
+        return this.#opened(opening, await this.#deliver({ attempt, permit: NOTHING_TO_REFUND }));
       },
     };
   }

@@ -24,8 +24,18 @@ export interface Reply<B extends Body = Uint8Array> {
 
 /** An upload that a server has opened. Its address stays in the host. */
 export interface UploadSession {
-  /** Sends one PUT, once: only the caller knows where to resume. A 2xx reply spends the opening route. */
+  /** Whether its route says that sending it twice makes one change. */
+  readonly repeatable: boolean;
+  /** Sends one PUT, once: only the caller knows where to resume. */
   put(headers: HeaderMap, body: Body): Promise<Reply>;
+  /** For a session that the server has lost: sends the same opening request again. The guest's route stays spent. */
+  reopen(): Promise<OpenedUpload>;
+}
+
+/** A 2xx reply with a `Location` on the same origin is a session. */
+export interface OpenedUpload {
+  readonly reply: Reply;
+  readonly session?: UploadSession;
 }
 
 /**
@@ -40,8 +50,8 @@ export interface Egress {
    * `fromByte` asks for the rest of a body that was cut. Iterating rejects with a `CallError` if it is cut again.
    */
   download(request: OutboundRequest, fromByte?: number): Promise<Reply<AsyncIterable<Uint8Array>>>;
-  /** For host services. Sends the opening request; a 2xx reply with a `Location` on the same origin is a session. */
-  openUpload(request: OutboundRequest): Promise<{ readonly reply: Reply; readonly session?: UploadSession }>;
+  /** For host services. Sends the request that opens an upload. */
+  openUpload(request: OutboundRequest): Promise<OpenedUpload>;
   /** Throws as `send` would if no route allows the request, but sends nothing. For answering from a cache. */
   check(request: OutboundRequest): void;
   /** Waits before the next try (`attempt` counts from 1), with jitter. False if the deadline leaves no room. */

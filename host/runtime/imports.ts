@@ -8,7 +8,6 @@ import type { Broker } from "../egress/broker.ts";
 import type { HeaderMap } from "../egress/egress.ts";
 import type { Keyring } from "../egress/keyring.ts";
 import type { Scrubber } from "../egress/scrubber.ts";
-import { parseTemplate } from "../packages/template.ts";
 import type { GuestHttpRequest, GuestHttpResult, GuestImports, GuestServiceResult } from "../sandbox/sandbox.ts";
 import type { ServiceContext, Services } from "../services/service.ts";
 
@@ -73,7 +72,7 @@ export class CallImports implements GuestImports, ServiceContext {
       }
       const params = parseObject(paramsJson);
       if (!params) throw new CallError("input", "invalid_service_call", "A host service takes a JSON object.");
-      const result = await service.run(params, fillSettings(settings, this.call.args), this);
+      const result = await service.run(params, this);
       this.call.emit({ type: "service", alias });
       return { ok: true, json: this.scrub(JSON.stringify(result)) };
     } catch (error) {
@@ -116,15 +115,4 @@ function parseObject(text: string): JsonObject | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A setting that is `"{name}"` becomes that argument, or is left out with it. */
-function fillSettings(settings: JsonObject, args: JsonObject): JsonObject {
-  const filled: JsonObject = {};
-  for (const [name, setting] of Object.entries(settings)) {
-    const [piece, ...rest] = typeof setting === "string" ? parseTemplate(setting) : [];
-    const value = typeof piece === "object" && rest.length === 0 ? member(args, piece.text) : setting;
-    if (value !== undefined) filled[name] = value;
-  }
-  return filled;
 }

@@ -17,11 +17,8 @@ export interface ServiceContext {
 export interface Service {
   /** It changes something, so a call to a tool that declares it is never run unasked. */
   readonly writes: boolean;
-  /**
-   * `params` come from the guest and are not to be trusted. `settings` are the action's declared ones, with each
-   * `"{name}"` replaced by the approved argument. Throw a `CallError` to fail. The result is scrubbed.
-   */
-  run(params: JsonObject, settings: JsonObject, context: ServiceContext): Promise<Json>;
+  /** `params` come from the guest and are not to be trusted. Throw a `CallError` to fail. The result is scrubbed. */
+  run(params: JsonObject, context: ServiceContext): Promise<Json>;
 }
 
 /** By alias. A tool that declares a service which the host lacks is not listed, and fails with `service_unavailable`. */

@@ -13,7 +13,7 @@ async function callService(run, { alias = "helper", params = "{}", ...options } 
   let got;
   const guest = async ({ imports }) => void (got = JSON.parse((await imports.toolInvoke(alias, params)).json));
   const { run: invoke, sent } = puppet(guest, {
-    tool: { routes, services: { helper: { path: "{id}", absent: "{other}", fixed: 1 } } },
+    tool: { routes, services: { helper: {} } },
     services: { helper: { writes: false, run }, undeclared: { writes: false, run } },
     ...options,
   });
@@ -26,28 +26,27 @@ test("a guest reaches only the services that its action declares", async () => {
   expect((await callService(async () => "ran", { alias: "constructor" })).got.code).toBe("service_not_allowed");
 });
 
-test("settings come from the approved arguments, and results are scrubbed", async () => {
-  const { got } = await callService(async (_, settings) => ({ settings, SECRET }), { params: '{"path":"mine"}' });
-  expect(got).toEqual({ settings: { path: "X", fixed: 1 }, SECRET: "[REDACTED]" });
+test("a service's result is scrubbed", async () => {
+  expect((await callService(async () => ({ SECRET }))).got).toEqual({ SECRET: "[REDACTED]" });
 });
 
 test("a service is held to the action's routes", async () => {
   for (const use of ["download", "check", "openUpload"]) {
-    const { got, sent } = await callService(async (_, __, { egress }) => egress[use](request("GET", "/files/Y")));
+    const { got, sent } = await callService(async (_, { egress }) => egress[use](request("GET", "/files/Y")));
     expect([got.code, sent]).toEqual(["route_not_allowed", []]);
   }
 });
 
 test("a download streams past the size limit, and can resume", async () => {
   const { got, sent } = await callService(
-    async (_, __, { egress }) => (await buffer((await egress.download(request("GET", "/files/X"), 7)).body)).length,
+    async (_, { egress }) => (await buffer((await egress.download(request("GET", "/files/X"), 7)).body)).length,
     { limits: { messageBytes: 100 }, server: () => reply(206, "x".repeat(500)) },
   );
   expect([got, sent[0].headers.range]).toEqual([500, "bytes=7-"]);
 });
 
 test("an upload is followed only on its own origin", async () => {
-  const upload = async (_, __, { egress }) => {
+  const upload = async (_, { egress }) => {
     const { reply, session } = await egress.openUpload(request("POST", "/upload"));
     const first = await session.put({}, Buffer.from("x"));
     return [reply.headers, first.status, await session.put({}, Buffer.from("x")).catch((error) => error.code)];
@@ -64,7 +63,7 @@ test("an upload is followed only on its own origin", async () => {
 
 test("clean-ups run last first, however the call ends", async () => {
   const order = [];
-  const run = async (_, __, { onFinish }) => {
+  const run = async (_, { onFinish }) => {
     for (const name of ["first", "second"]) onFinish((succeeded) => void order.push([name, succeeded]));
     return null;
   };

@@ -9,6 +9,7 @@ import { API, puppet } from "../support/puppet.ts";
 const ROUTES = {
   get: { method: "GET", url: `${API}/files/{id}` },
   open: { method: "POST", url: `${API}/uploads` },
+  openById: { method: "POST", url: `${API}/uploads/{id}`, repeatable: true },
   elsewhere: { method: "POST", url: "https://other.example.com/uploads" },
 };
 const SERVICES = {
@@ -50,7 +51,10 @@ export function withServices(server, { files = [], home = undefined, settings = 
   const node = createNodeServices({ files, home });
   const { run, sent, host } = puppet(
     async ({ request, imports }) => {
-      const { alias, params } = JSON.parse(request.params);
+      const { alias, params, times = 1 } = JSON.parse(request.params);
+      // Retries are made as usual, without their waits.
+      imports.call.deadline.sleep = async () => {};
+      for (let earlier = 1; earlier < times; earlier++) await imports.toolInvoke(alias, params);
       return JSON.parse((await imports.toolInvoke(alias, params)).json);
     },
     {

@@ -70,6 +70,23 @@ test("says that it does not know, if the session is gone after the last byte", a
   expect(sent).toHaveLength(3);
 });
 
+test.each([
+  ["asks again", {}, { times: 2 }, "route_already_used"],
+  ["gives a receipt that finds nothing", { receipt: source({}, "none").request }, {}, "outcome_unknown"],
+])("does not upload twice after that for a guest that %s", async (_, params, args, code) => {
+  const { call, sent, server } = setUp([cutKeeping(Infinity), () => reply(404)]);
+  expect((await call("upload", { opening: OPENING, ...params }, { path: server.path, ...args })).code).toBe(code);
+  expect(sent.filter(({ method }) => method === "POST")).toHaveLength(1);
+});
+
+test("opens a repeatable upload again, and stays in doubt if that is refused", async () => {
+  const lost = [cutKeeping(Infinity), () => reply(404)];
+  const { call, sent, server } = setUp([...lost, () => reply(403)]);
+  const opening = { ...OPENING, url: `${API}/uploads/a` };
+  expect((await call("upload", { opening }, { path: server.path })).code).toBe("outcome_unknown");
+  expect(sent.filter(({ method }) => method === "POST")).toHaveLength(2);
+});
+
 test("hands a refusal to the guest, also when it learns of it by asking", async () => {
   const refusal = { error_reply: { status: 403, body: "full" } };
   expect(await setUp([() => reply(403, "full")]).upload()).toEqual(refusal);
@@ -82,7 +99,7 @@ test.each([
   ["before the whole file was sent", [() => reply(200)]],
   ["keeps none", Array(9).fill(() => incomplete(0))],
 ])("fails if the server %s", async (words, mishaps) => {
-  const failure = await setUp(mishaps, { limits: { timeoutMs: 3000 } }).upload();
+  const failure = await setUp(mishaps).upload();
   expect(failure).toMatchObject({ code: "upload_failed", message: expect.stringContaining(words) });
 });
 

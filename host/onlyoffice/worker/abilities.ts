@@ -1,6 +1,6 @@
 // The host services of an editor: one alias for each thing that an action can declare.
-import { CallError } from "../../common/failure.ts";
 import { type Json, type JsonObject, member } from "../../common/json.ts";
+import { requiredText } from "../../services/params.ts";
 import type { Service, ServiceContext, Services } from "../../services/service.ts";
 import { type Desk, EDITORS, type Editor } from "../protocol.ts";
 import { Editing } from "./editing.ts";
@@ -25,7 +25,7 @@ function reader(editor: Editor, words: string, read: (editing: Editing) => Promi
 }
 
 function writer(editor: Editor, words: string, write: (editing: Editing, text: string) => Promise<void>): Ability {
-  const run: Ability["run"] = ({ editing }, params) => write(editing, textOf(params, "text")).then(() => ({}));
+  const run: Ability["run"] = ({ editing }, params) => write(editing, requiredText(params, "text")).then(() => ({}));
   return { words, editors: [editor], writes: true, run };
 }
 
@@ -38,7 +38,7 @@ const ABILITIES: Readonly<Record<string, Ability>> = {
     editors: EDITORS,
     // It spends the user's money, and sends text to the model's provider.
     writes: true,
-    run: ({ model }, params) => ("prompt" in params ? model.start(textOf(params, "prompt")) : model.next()),
+    run: ({ model }, params) => ("prompt" in params ? model.start(requiredText(params, "prompt")) : model.next()),
   },
   "editor.add_comment": writer("word", "add a comment", (editing, text) => editing.comment(text)),
   "editor.add_footnote": writer("word", "add a footnote", (editing, text) => editing.footnote(text)),
@@ -52,7 +52,7 @@ export function servicesIn(editor: Editor, desk: Desk): Services {
   function serviceFor({ writes, run }: Ability): Service {
     return {
       writes,
-      run: async (params, _settings, context) => {
+      run: async (params, context) => {
         const tools = byCall.get(context) ?? { editing: new Editing(desk, context), model: new Model(desk, context) };
         byCall.set(context, tools);
         return run(tools, params);
@@ -66,10 +66,4 @@ export function servicesIn(editor: Editor, desk: Desk): Services {
 /** What a tool's declared services let it do, in words for a person. */
 export function abilitiesOf(declared: Readonly<Record<string, JsonObject>>): string[] {
   return Object.entries(ABILITIES).flatMap(([alias, { words }]) => (member(declared, alias) ? [words] : []));
-}
-
-function textOf(params: JsonObject, name: string): string {
-  const text = params[name];
-  if (typeof text === "string") return text;
-  throw new CallError("input", "invalid_service_call", `The service takes a string named "${name}".`);
 }

@@ -4,8 +4,8 @@ import { CallError } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
 import type { Egress, OutboundRequest } from "../../egress/egress.ts";
 import { isSuccess } from "../../egress/reply.ts";
-import { ErrorReply } from "./error-reply.ts";
-import { optionalCount, optionalText, refuse, requiredObject, requiredRequest } from "./params.ts";
+import { ErrorReply } from "../error-reply.ts";
+import { optionalCount, optionalText, refuse, requiredObject, requiredRequest } from "../params.ts";
 import { isCut, Setbacks } from "./retry.ts";
 
 export type Chunks = AsyncIterable<Uint8Array>;

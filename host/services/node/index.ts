@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "../../common/json.ts";
+import { ErrorReply } from "../error-reply.ts";
 import type { Service, ServiceContext, Services } from "../service.ts";
-import { ErrorReply } from "./error-reply.ts";
 import type { NodeServiceOptions } from "./options.ts";
 
 export interface NodeServices {
@@ -28,10 +28,10 @@ function service(writes: boolean, load: () => Promise<Run>): Service {
   let loading: Promise<Run> | undefined;
   return {
     writes,
-    async run(params: JsonObject, settings: JsonObject, context: ServiceContext): Promise<Json> {
+    async run(params: JsonObject, context: ServiceContext): Promise<Json> {
       loading ??= load();
       try {
-        return await (await loading)(params, settings, context);
+        return await (await loading)(params, context);
       } catch (error) {
         if (error instanceof ErrorReply) return error.result;
         throw error;

@@ -9,7 +9,7 @@ import type { Host } from "../../runtime/host.ts";
 import { createRuntime } from "../../runtime/runtime.ts";
 import type { Policy } from "../../runtime/state.ts";
 import type { GuestImports, GuestRequest, GuestResponse, Sandbox } from "../../sandbox/sandbox.ts";
-import { requiredRequest } from "../../services/node/params.ts";
+import { requiredRequest } from "../../services/params.ts";
 import type { Service, ServiceContext } from "../../services/service.ts";
 import { createState } from "../../state/state.ts";
 import type { Case } from "./case.ts";
@@ -46,7 +46,7 @@ export class Rig {
     const credentials = Object.fromEntries(Object.keys(auth).map((vendor) => [vendor, (_: TokenRequest) => SECRET]));
     const service = (alias: string): Service => ({
       writes: true,
-      run: async (params, _settings, context) => this.#serve(alias, params, context),
+      run: async (params, context) => this.#serve(alias, params, context),
     });
     const aliases = tools.flatMap((tool) => Object.keys(tool.services));
     this.#sandbox = sandbox;

@@ -3,7 +3,7 @@ import { CallError } from "../../common/failure.ts";
 import { isJsonObject, type Json, member } from "../../common/json.ts";
 import { DEFAULT_LIMITS, MIB } from "../../common/limits.ts";
 import type { HeaderMap, TransportReply } from "../../egress/egress.ts";
-import { ErrorReply } from "../../services/node/error-reply.ts";
+import { ErrorReply } from "../../services/error-reply.ts";
 import { type Case, choose, type Fault } from "./case.ts";
 import { placesIn, withStrings, withValueAt } from "./tree.ts";
 

@@ -6,9 +6,9 @@ import type { Deadline } from "../../../common/deadline.ts";
 import type { JsonObject } from "../../../common/json.ts";
 import { MIB } from "../../../common/limits.ts";
 import { sha256 } from "../../../common/node/sha256.ts";
+import { optionalCount, optionalText, refuse, requiredText } from "../../params.ts";
 import type { Service, ServiceContext } from "../../service.ts";
 import { type Chunks, download, readSource, type Source } from "../download.ts";
-import { optionalCount, optionalText, refuse, requiredText } from "../params.ts";
 import { assemble, type Document, omitImageData, sheetNamed } from "./document.ts";
 import { type Extracted, type Format, formatOf } from "./extraction.ts";
 import { extract } from "./extractor.ts";
@@ -62,7 +62,7 @@ export function createReader(closed: AbortSignal): Service["run"] {
     return document;
   }
 
-  return async (params: JsonObject, _settings: JsonObject, context: ServiceContext): Promise<JsonObject> => {
+  return async (params: JsonObject, context: ServiceContext): Promise<JsonObject> => {
     const offset = optionalCount(params, "offset") ?? 0;
     const limit = optionalCount(params, "limit") ?? DEFAULT_SLICE_CHARS;
     if (limit < 1 || limit > MAX_SLICE_CHARS) refuse("limit", `from 1 to ${MAX_SLICE_CHARS}`);

@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { JsonObject } from "../../../common/json.ts";
 import { checkUrl } from "../../../egress/request.ts";
+import { refuse, requiredRequest } from "../../params.ts";
 import type { ServiceContext } from "../../service.ts";
 import { readSource } from "../download.ts";
-import { refuse, requiredRequest } from "../params.ts";
 import { downloadTo, onDisk, withScratch } from "./disk.ts";
 import { LocalFile } from "./local-file.ts";
 import { sendResumably } from "./resumable.ts";
 
 /** The `relay` service: uploads a download. It waits on disk between the two, so only verified bytes are sent. */
-export function relay(params: JsonObject, _settings: JsonObject, context: ServiceContext): Promise<JsonObject> {
+export function relay(params: JsonObject, context: ServiceContext): Promise<JsonObject> {
   return onDisk(async () => {
     const source = readSource(params);
     const opening = requiredRequest(params, "opening");

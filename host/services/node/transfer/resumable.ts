@@ -1,102 +1,131 @@
 // Resumable upload: a request opens a session, PUTs with Content-Range fill it, and a 308 says how much has arrived.
+import type { Call } from "../../../common/call.ts";
 import { CallError } from "../../../common/failure.ts";
 import type { JsonObject } from "../../../common/json.ts";
 import { decodeText } from "../../../common/text.ts";
-import type { Egress, OutboundRequest, Reply, UploadSession } from "../../../egress/egress.ts";
+import type { OpenedUpload, OutboundRequest, Reply, UploadSession } from "../../../egress/egress.ts";
 import { isSuccess } from "../../../egress/reply.ts";
 import { isServerFault, isThrottled } from "../../../egress/retry.ts";
+import { ErrorReply } from "../../error-reply.ts";
 import type { ServiceContext } from "../../service.ts";
-import { ErrorReply } from "../error-reply.ts";
 import { isCut, Setbacks } from "../retry.ts";
 import type { LocalFile } from "./local-file.ts";
 import { Progress } from "./progress.ts";
 
 const INCOMPLETE = 308;
-const EXISTS = 409;
 const SESSION_GONE: readonly number[] = [404, 410];
 
 /**
- * Returns the server's last reply as `body`, with the `size` and `md5` of what was sent. A `receipt` asks for a file
- * that the server cannot make twice, and its answer stands in for a last reply that was lost.
+ * Returns the server's last reply as `body`, with the `size` and `md5` of what was sent. A `receipt` asks for the
+ * finished file, and its answer stands in for a last reply that was lost.
  */
 export async function sendResumably(
   file: LocalFile,
   opening: OutboundRequest,
-  { call, egress }: ServiceContext,
+  context: ServiceContext,
   receipt?: OutboundRequest,
 ): Promise<JsonObject> {
-  const resultOf = (reply: Reply): JsonObject => ({ body: decodeText(reply.body), size: file.size, md5: file.md5() });
-  const progress = new Progress(call, "Uploading", file.size);
-  const setbacks = new Setbacks(egress);
-  let session = await openSession(opening, egress);
-  let stored = 0;
-  /** After a failure the server may hold any part of what was sent, and must be asked. */
-  let unsure = false;
-  /** A PUT with the last byte got no clear answer. */
-  let mayBeComplete = false;
-  try {
+  const upload = new Upload(file, context);
+  const last = await upload.send(sessionOf(await context.egress.openUpload(opening))).catch(async (error: unknown) => {
+    if (!upload.mayBeComplete || !(error instanceof ErrorReply || error instanceof CallError)) throw error;
+    const found = receipt && (await context.egress.send(receipt).catch(() => undefined));
+    if (found && isSuccess(found.status)) return found;
+    const message = "The whole file was sent, but the server did not confirm it. Look for it before trying again.";
+    throw new CallError("operation_failed", "outcome_unknown", message, true);
+  });
+  return { body: decodeText(last.body), size: file.size, md5: file.md5() };
+}
+
+class Upload {
+  readonly #file: LocalFile;
+  readonly #call: Call;
+  readonly #progress: Progress;
+  readonly #setbacks: Setbacks;
+  /** In this session, a PUT with the last byte got no clear answer. */
+  #lastByteInDoubt = false;
+  /** So it was in a session that is gone, and cannot be asked. */
+  #lostInDoubt = false;
+
+  constructor(file: LocalFile, { call, egress }: ServiceContext) {
+    this.#file = file;
+    this.#call = call;
+    this.#progress = new Progress(call, "Uploading", file.size);
+    this.#setbacks = new Setbacks(egress);
+  }
+
+  get mayBeComplete(): boolean {
+    return this.#lastByteInDoubt || this.#lostInDoubt;
+  }
+
+  /** Gives the reply that confirms the file. A session that is gone is opened again, unless that could make two. */
+  async send(first: UploadSession): Promise<Reply> {
+    for (let session = first; ; session = sessionOf(await session.reopen())) {
+      const reply = await this.#fill(session);
+      if (isSuccess(reply.status)) {
+        if (this.#file.bytesRead < this.#file.size) throw badReply("ended the upload before the whole file was sent");
+        return reply;
+      }
+      const isGone = SESSION_GONE.includes(reply.status);
+      // Any other refusal is the session's own word that it did not finish.
+      if (isGone || reply.status === 401) this.#lostInDoubt ||= this.#lastByteInDoubt;
+      this.#lastByteInDoubt = false;
+      if (!isGone || (this.#lostInDoubt && !session.repeatable)) throw new ErrorReply(reply);
+      await this.#setbacks.waitOrThrow(0, new ErrorReply(reply));
+    }
+  }
+
+  /** Sends and resumes until a reply is final. */
+  async #fill(session: UploadSession): Promise<Reply> {
+    const file = this.#file;
+    let stored = 0;
+    /** After a failure the server may hold any part of what was sent, and must be asked. */
+    let mustAsk: boolean = false;
     for (;;) {
-      const outcome: Reply | CallError = await put(session, file, unsure ? file.size : stored, progress);
+      const outcome = await this.#put(session, mustAsk ? file.size : stored);
+      let setback: Error | undefined;
       if (outcome instanceof CallError || isServerFault(outcome.status)) {
-        mayBeComplete = file.bytesRead === file.size;
-        unsure = true;
-        await setbacks.waitOrThrow(stored, outcome instanceof CallError ? outcome : new ErrorReply(outcome));
-      } else if (isThrottled(outcome, call.package.definition.throttled) || (outcome.status === 401 && !unsure)) {
+        this.#lastByteInDoubt = file.bytesRead === file.size;
+        setback = outcome instanceof CallError ? outcome : new ErrorReply(outcome);
+        mustAsk = true;
+      } else if (
+        isThrottled(outcome, this.#call.package.definition.throttled) ||
+        (outcome.status === 401 && !mustAsk)
+      ) {
         // After a 401 the credential has been renewed, if it can be.
-        unsure = true;
-        await setbacks.waitOrThrow(stored, new ErrorReply(outcome));
+        setback = new ErrorReply(outcome);
+        mustAsk = true;
       } else if (outcome.status === INCOMPLETE) {
         const before = stored;
         stored = storedBytes(outcome, file);
-        mayBeComplete = false;
-        if (stored <= before && !unsure) await setbacks.waitOrThrow(stored, badReply("keeps none of what is sent"));
-        unsure = false;
-      } else if (SESSION_GONE.includes(outcome.status) && (receipt || !mayBeComplete)) {
-        await setbacks.waitOrThrow(0, new ErrorReply(outcome));
-        session = await openSession(opening, egress);
-        stored = 0;
-        unsure = false;
-      } else if (isSuccess(outcome.status)) {
-        if (file.bytesRead < file.size) throw badReply("ended the upload before the whole file was sent");
-        return resultOf(outcome);
+        this.#lastByteInDoubt = false;
+        if (stored <= before && !mustAsk) setback = badReply("keeps none of what is sent");
+        mustAsk = false;
       } else {
-        // Only a session that is gone leaves the question open.
-        mayBeComplete &&= SESSION_GONE.includes(outcome.status) || outcome.status === 401;
-        throw new ErrorReply(outcome);
+        return outcome;
       }
+      if (setback) await this.#setbacks.waitOrThrow(stored, setback);
     }
-  } catch (error) {
-    mayBeComplete ||= error instanceof ErrorReply && error.status === EXISTS && file.bytesRead === file.size;
-    if (!mayBeComplete || !(error instanceof ErrorReply || error instanceof CallError)) throw error;
-    const found = receipt && (await egress.send(receipt).catch(() => undefined));
-    if (found && isSuccess(found.status)) return resultOf(found);
-    const message = "The whole file was sent, but the server did not confirm it. Look for it before trying again.";
-    throw new CallError("operation_failed", "outcome_unknown", message, true);
+  }
+
+  /** Sends all of the file from `start`. With nothing left to send, it asks how much has arrived. */
+  async #put(session: UploadSession, start: number): Promise<Reply | CallError> {
+    const file = this.#file;
+    const length = file.size - start;
+    const range = length === 0 ? "*" : `${start}-${file.size - 1}`;
+    const headers = { "content-length": String(length), "content-range": `bytes ${range}/${file.size}` };
+    const body = length === 0 ? new Uint8Array() : this.#progress.follow(file.readFrom(start), start);
+    try {
+      return await session.put(headers, body);
+    } catch (error) {
+      if (file.failure || !isCut(error)) throw file.failure ?? error;
+      return error;
+    }
   }
 }
 
-async function openSession(opening: OutboundRequest, egress: Egress): Promise<UploadSession> {
-  const { reply, session } = await egress.openUpload(opening);
+function sessionOf({ reply, session }: OpenedUpload): UploadSession {
   if (session) return session;
   throw isSuccess(reply.status) ? badReply("opened no upload session on its own origin") : new ErrorReply(reply);
-}
-
-/** Sends all of the file from `start`. With nothing left to send, it asks how much has arrived. */
-async function put(
-  session: UploadSession,
-  file: LocalFile,
-  start: number,
-  progress: Progress,
-): Promise<Reply | CallError> {
-  const length = file.size - start;
-  const range = length === 0 ? "*" : `${start}-${file.size - 1}`;
-  const headers = { "content-length": String(length), "content-range": `bytes ${range}/${file.size}` };
-  try {
-    return await session.put(headers, length === 0 ? new Uint8Array() : progress.follow(file.readFrom(start), start));
-  } catch (error) {
-    if (file.failure || !isCut(error)) throw file.failure ?? error;
-    return error;
-  }
 }
 
 function storedBytes(reply: Reply, file: LocalFile): number {

@@ -11,12 +11,7 @@ import { downloadTo, errorCode, onDisk, withScratch } from "./disk.ts";
 import { approvedSetting, permittedPath } from "./paths.ts";
 
 /** The `save` service: a download appears at the approved path whole, or not at all. */
-export function save(
-  options: NodeServiceOptions,
-  params: JsonObject,
-  _settings: JsonObject,
-  context: ServiceContext,
-): Promise<JsonObject> {
+export function save(options: NodeServiceOptions, params: JsonObject, context: ServiceContext): Promise<JsonObject> {
   const { call } = context;
   return onDisk(async () => {
     const source = readSource(params);

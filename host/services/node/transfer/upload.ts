@@ -1,19 +1,14 @@
 import type { JsonObject } from "../../../common/json.ts";
+import { requiredRequest } from "../../params.ts";
 import type { ServiceContext } from "../../service.ts";
 import type { NodeServiceOptions } from "../options.ts";
-import { requiredRequest } from "../params.ts";
 import { onDisk } from "./disk.ts";
 import { LocalFile } from "./local-file.ts";
 import { permittedPath } from "./paths.ts";
 import { sendResumably } from "./resumable.ts";
 
 /** The `upload` service: sends the file at the approved path. */
-export function upload(
-  options: NodeServiceOptions,
-  params: JsonObject,
-  _settings: JsonObject,
-  context: ServiceContext,
-): Promise<JsonObject> {
+export function upload(options: NodeServiceOptions, params: JsonObject, context: ServiceContext): Promise<JsonObject> {
   return onDisk(async () => {
     const opening = requiredRequest(params, "opening");
     const receipt = params.receipt ? requiredRequest(params, "receipt") : undefined;
