@@ -1,4 +1,4 @@
-export const REPLACEMENT_CHARACTER: u32 = 0xfffd;
+import { isSurrogate, multibyteAt, multibyteSize, REPLACEMENT_CHARACTER, storeUnits } from "./unicode";
 
 /** Vector loads and stores run up to this far past the bytes that they are meant for. */
 export const OVERRUN: usize = 32;
@@ -22,6 +22,7 @@ export class Writer {
   limit: usize = this.start + 128;
 
   /** Makes room for `size` more bytes, and the overrun. */
+  @inline
   reserve(size: usize): void {
     if (this.at + size + OVERRUN > this.limit) this.grow(size + OVERRUN);
   }
@@ -34,6 +35,7 @@ export class Writer {
     this.limit = this.start + capacity;
   }
 
+  @inline
   byte(value: u32): void {
     if (this.at + OVERRUN >= this.limit) this.grow(OVERRUN);
     store<u8>(this.at++, <u8>value);
@@ -83,51 +85,15 @@ export class Writer {
   }
 }
 
-export function isSurrogate(code: u32): bool {
-  return code - 0xd800 < 0x800;
-}
-
-/** The code point of two UTF-16 units, or 0 if they are not a surrogate pair. */
-export function pairedCodePoint(high: u32, low: u32): u32 {
-  return high - 0xd800 < 0x400 && low - 0xdc00 < 0x400 ? 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff) : 0;
-}
-
 export function allowOverrun(end: usize): void {
   if (end + OVERRUN > (<usize>memory.size()) << 16) memory.grow(1);
-}
-
-/** The code point of the UTF-8 sequence of two to four bytes at `at`, or 0 if it is not a valid one. */
-export function multibyteAt(at: usize, end: usize): u32 {
-  const first: u32 = load<u8>(at);
-  const size = <usize>clz<u32>(~(first << 24));
-  if (size < 2 || size > 4 || at + size > end) return 0;
-  let code = first & (0x7f >> <u32>size);
-  for (let index: usize = 1; index < size; index++) {
-    const next: u32 = load<u8>(at + index);
-    if ((next & 0xc0) !== 0x80) return 0;
-    code = (code << 6) | (next & 0x3f);
-  }
-  return code < 0x80 || multibyteSize(code) !== size || code > 0x10ffff || isSurrogate(code) ? 0 : code;
-}
-
-export function multibyteSize(code: u32): usize {
-  return code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-}
-
-/** Stores a code point as UTF-16, and returns the address after it. */
-export function storeUnits(at: usize, code: u32): usize {
-  if (code < 0x10000) {
-    store<u16>(at, <u16>code);
-    return at + 2;
-  }
-  store<u32>(at, (0xd800 + ((code - 0x10000) >> 10)) | ((0xdc00 + (code & 0x3ff)) << 16));
-  return at + 4;
 }
 
 /** Each byte that is not valid UTF-8 becomes U+FFFD. */
 export function decodeSpan(span: Span): string {
   const text = __new(span.size << 1, idof<string>());
   let out = text;
+  allowOverrun(span.end);
   for (let at = span.start; at < span.end; ) {
     const first: u32 = load<u8>(at);
     const code = first < 0x80 ? 0 : multibyteAt(at, span.end);
@@ -138,13 +104,12 @@ export function decodeSpan(span: Span): string {
 }
 
 export function spanOf(text: string): Span {
-  const writer = new Writer();
-  for (let index = 0; index < text.length; index++) {
-    const code = text.codePointAt(index);
-    writer.codePoint(code);
-    if (code > 0xffff) index++;
-  }
-  return writer.span();
+  const bytes = utf8Of(text);
+  return new Span(changetype<usize>(bytes), changetype<usize>(bytes) + bytes.byteLength);
+}
+
+function utf8Of(text: string): ArrayBuffer {
+  return String.UTF8.encode(text, false, String.UTF8.ErrorMode.REPLACE);
 }
 
 /** Smaller than `toString`, which brings code for every base. */
@@ -159,15 +124,15 @@ export function spanOfBytes(bytes: Uint8Array): Span {
 }
 
 export function encodeUtf8(text: string): Uint8Array {
-  return Uint8Array.wrap(String.UTF8.encode(text, false, String.UTF8.ErrorMode.REPLACE));
+  return Uint8Array.wrap(utf8Of(text));
 }
 
 export function decodeUtf8(bytes: Uint8Array): string {
   return decodeSpan(spanOfBytes(bytes));
 }
 
-/** Reads up to fifteen bytes past each. */
 export function sameBytes(left: usize, right: usize, size: usize): bool {
+  allowOverrun(max(left, right) + size);
   for (let at: usize = 0; at < size; at += 16) {
     const same = ctz<i32>(~i8x16.bitmask(i8x16.eq(v128.load(left + at), v128.load(right + at))));
     if (same < 16) return at + <usize>same >= size;

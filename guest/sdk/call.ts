@@ -1,17 +1,23 @@
 // One call, from `execute` to its response.
 import { returnFailure, returnSuccess } from "./abi";
-import { Span, spanOf, Writer } from "./bytes";
+import { Span, spanOf } from "./bytes";
 import { caught, Failure, FailureKind } from "./failure";
-import { extraMembers, runAction } from "./generated";
+import { runAction } from "./generated";
 import { Argument } from "./json/argument";
-import { preferAscii } from "./json/ascii";
+import { Encoder } from "./json/encoder";
 import { Reader } from "./json/reader";
 import { isText, shapeAt } from "./json/shape";
-import { encode, Json } from "./json/value";
+import { Json, tryDecode } from "./json/value";
 
-const SLOT: usize = memory.data(4, 4);
+/** What the host says of a call, besides its arguments. */
+class CallContext {
+  capability_id: string = "";
+  account: string | null = null;
+  scopes: string[] | null = null;
+  links: Map<string, Map<string, string>> | null = null;
+}
 
-let context: Json | null = null;
+let known: CallContext | null = null;
 let given: Argument | null = null;
 
 /** The call's argument, or its default. Null if it is absent. */
@@ -30,24 +36,22 @@ export function argumentNamed(text: u32): Json | null {
 
 /** By argument: what a pasted link held besides the id. */
 export function links(): Map<string, Map<string, string>> {
-  const found = contextMember("links");
-  return found ? found.as<Map<string, Map<string, string>>>() : new Map<string, Map<string, string>>();
+  const found = context().links;
+  return found ? found : new Map<string, Map<string, string>>();
 }
 
 /** The name of the account that the call acts as, if the host says. */
 export function account(): string | null {
-  const found = contextMember("account");
-  return found && found.isString ? found.toString() : null;
+  return context().account;
 }
 
 /** The scopes that the account was granted, if the host knows them. */
 export function grantedScopes(): string[] | null {
-  const found = contextMember("scopes");
-  return found ? found.as<string[]>() : null;
+  return context().scopes;
 }
 
 export function execute(params: usize, paramsSize: usize, hasContext: bool, text: usize, textSize: usize): usize {
-  if (hasContext) context = new Json(text, text + textSize);
+  if (hasContext) known = tryDecode<CallContext>(new Span(text, text + textSize));
   const output = dispatch(new Span(params, params + paramsSize));
   const failure = caught();
   return failure ? returnFailure(failure) : returnSuccess(output);
@@ -61,35 +65,20 @@ export function readInput(params: Span, row: u32): usize {
 }
 
 export function writeOutput(output: usize, row: u32): Span {
-  store<usize>(SLOT, output);
-  return encode(shapeAt(row), SLOT, true);
+  const encoder = new Encoder();
+  encoder.writeOutput(shapeAt(row), output);
+  return encoder.span();
 }
 
 function dispatch(params: Span): Span {
-  const id = capabilityId();
+  const id = context().capability_id;
   // Only the part after the package's id counts, so a package can be packed under another id.
   const output = runAction(spanOf(id.substring(id.lastIndexOf(".") + 1)), params);
-  if (output) return preferAscii(merged(output, extraMembers()));
+  if (output) return output;
   throw new Failure(FailureKind.Input, "unknown_capability", `The context names no action of this tool: "${id}".`);
 }
 
-/** The members of two JSON objects, neither with white space around it. */
-function merged(first: Span, second: Span | null): Span {
-  if (!second || second.size === 2) return first;
-  const writer = new Writer();
-  writer.reserve(first.size + second.size);
-  writer.copy(first.start, first.end - 1);
-  if (first.size > 2) writer.ascii(",");
-  writer.copy(second.start + 1, second.end);
-  return writer.span();
-}
-
-function capabilityId(): string {
-  const id = contextMember("capability_id");
-  return caught() || !id ? "" : id.toString();
-}
-
-function contextMember(name: string): Json | null {
-  const json = context;
-  return json ? json.get(name) : null;
+function context(): CallContext {
+  const found = known;
+  return found ? found : new CallContext();
 }

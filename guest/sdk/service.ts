@@ -1,7 +1,7 @@
 import { hostInvoke } from "./abi";
 import { Span } from "./bytes";
-import { caught, Failure, FailureKind } from "./failure";
-import { decode, Json, shapeOf } from "./json/value";
+import { Failure, FailureKind } from "./failure";
+import { decode, Json, shapeOf, tryDecode } from "./json/value";
 
 /** What `service(…)` gives. It takes no memory: its address is that of its alias. */
 @unmanaged
@@ -50,12 +50,11 @@ const KIND_NAMES: StaticArray<string> = [
 
 /** Other hosts refuse every service, in plain text. */
 function failureOf(alias: string, text: Span): Failure {
-  const slot = decode(text, shapeOf<ServiceFailure>());
-  if (caught()) {
+  const failure = tryDecode<ServiceFailure>(text);
+  if (!failure) {
     const message = `This needs the host service "${alias}", which this host does not offer.`;
     return new Failure(FailureKind.OperationFailed, "service_unavailable", message);
   }
-  const failure = load<ServiceFailure>(slot);
   const kind = KIND_NAMES.indexOf(failure.kind);
   return new Failure(kind < 0 ? FailureKind.OperationFailed : kind, failure.code, failure.message);
 }

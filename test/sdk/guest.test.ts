@@ -48,16 +48,48 @@ describe("JSON, against JSON.parse", () => {
     );
   });
 
-  test("an output with few other characters is ASCII, and the same value", () => {
+  test("an output's strings are ASCII, until their escapes would make it much longer", () => {
     fc.assert(
-      fc.property(anyText, fc.nat(15), (text, shift) => {
-        const values = { text: "x".repeat(4000 + shift) + text, bulk: text };
-        const output = echo(JSON.stringify(values));
-        expect([JSON.parse(output), Buffer.byteLength(output)]).toEqual([values, output.length]);
+      fc.property(anyText, (text) => {
+        const output = echo(JSON.stringify({ text }));
+        expect([JSON.parse(output), Buffer.byteLength(output)]).toEqual([{ text }, output.length]);
       }),
       { ...SEEDED, numRuns: 300 },
     );
-    expect(echo('{"text":"日本語"}')).toBe('{"text":"日本語"}');
+    const text = "я😀\ud83d\n".repeat(100_000);
+    const params = JSON.stringify({ text });
+    const output = echo(params);
+    expect(JSON.parse(output)).toEqual({ text });
+    expect(Buffer.byteLength(output)).toBeLessThanOrEqual(Buffer.byteLength(params) + 256 * 1024);
+  });
+
+  test("white space is any run of JSON's four characters, and of no other", () => {
+    const unit = fc.oneof(
+      { weight: 40, arbitrary: fc.constantFrom(..." \t\n\r") },
+      fc.nat(0x21).map(String.fromCharCode),
+    );
+    fc.assert(
+      fc.property(fc.string({ unit, maxLength: 40, size: "max" }), (gap) => {
+        const reply = ["", "{", '"files"', ":", "[", "]", ",", '"x"', ":", "1", "}", ""].join(gap);
+        guest.replyWith(reply);
+        const output = guest.run("list", "{}");
+        expect(output.code).toBe(strictlyParsed(Buffer.from(reply)) ? undefined : "malformed_reply");
+      }),
+      SEEDED,
+    );
+  });
+
+  test("the objects of a list may each have their members in another order", () => {
+    const members = Object.entries({ ...FILE, size: "1", createdTime: "t", other: "x" });
+    const file = fc.shuffledSubarray(members, { minLength: members.length }).map(Object.fromEntries);
+    const expected = { id: "a", name: "b", mime_type: "c", size: "1", created_time: "t" };
+    fc.assert(
+      fc.property(fc.array(file, { maxLength: 20, size: "max" }), fc.nat(2), (files, indent) => {
+        guest.replyWith(JSON.stringify({ files }, null, indent));
+        expect(JSON.parse(guest.run("list", "{}")).files).toMatchObject(files.map(() => expected));
+      }),
+      { ...SEEDED, numRuns: 200 },
+    );
   });
 
   test("long and many strings survive", () => {

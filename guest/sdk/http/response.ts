@@ -1,8 +1,7 @@
 import { decimal, decodeSpan, Span, spanOfBytes } from "../bytes";
-import { caught, Failure, FailureKind } from "../failure";
+import { Failure, FailureKind } from "../failure";
 import { explainError, unauthorizedCode } from "../generated";
-import { Shape } from "../json/shape";
-import { decode, Json, shapeOf } from "../json/value";
+import { decode, Json, shapeOf, tryDecode } from "../json/value";
 
 /** More of a body than fits in a failure's message. */
 const QUOTED_BYTES: usize = 2048;
@@ -43,7 +42,7 @@ export class Response {
 
   /** Null if the body is not a `T`. */
   tryJson<T>(): T | null {
-    return changetype<T | null>(this.tryDecode(shapeOf<T>()));
+    return tryDecode<T>(spanOfBytes(this.bytes));
   }
 
   /** Fails unless the status is 2xx. */
@@ -54,11 +53,6 @@ export class Response {
     const message = explanation ? explanation : `The service answered ${status}. ${this.opening()}`;
     if (this.status === 401) throw new Failure(FailureKind.AuthRequired, unauthorizedCode(), message);
     throw new Failure(FailureKind.Client, `api_status_${status}`, message);
-  }
-
-  private tryDecode(shape: Shape): usize {
-    const slot = decode(spanOfBytes(this.bytes), shape);
-    return caught() ? 0 : load<usize>(slot);
   }
 
   private opening(): string {

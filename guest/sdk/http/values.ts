@@ -1,6 +1,6 @@
 // The parts from which the code generated for a route puts its values together. Null means left out.
 import { decodeSpan, Writer } from "../bytes";
-import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from "../json/scanner";
+import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from "../json/cursor";
 import { textAt, textEnd, textStart } from "../json/shape";
 import { Json } from "../json/value";
 import { textOf } from "./encoding";

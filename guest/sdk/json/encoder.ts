@@ -1,58 +1,92 @@
-import { OVERRUN, Span, Writer } from "../bytes";
-import { computeMember } from "../generated";
-import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, COMMA, FALS, MAX_DEPTH, OPEN_ARRAY, OPEN_OBJECT, TRUE } from "./scanner";
-import { FieldFlag, Kind, mayMeetFloats, Shape, textEnd, textStart } from "./shape";
-import { sourceEnd, sourceStart } from "./short-strings";
-import { encodeString, QUOTE } from "./strings";
+import { Span } from "../bytes";
+import { computeMember, writeExtraFields } from "../generated";
+import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, COMMA, MAX_DEPTH, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
+import { copyShort, readySize, readyStart } from "./ready";
+import { FieldFlag, Kind, mayMeetFloats, Shape, textSize, textStart } from "./shape";
+import { StringWriter } from "./string-writer";
+import { QUOTE } from "./strings";
 
 /** Holds a value on its way out of a getter or a map. It is read before anything else is written to it. */
 const SLOT: usize = memory.data(8, 8);
 
+/**
+ * A JavaScript host decodes and parses ASCII in less than half the time that it needs for text with even one other
+ * character. So an output's strings escape this many of those, which makes it at most 256 KB longer.
+ */
+const OUTPUT_ESCAPES: i32 = 32 * 1024;
+
+const SAMPLE_ITEMS: i32 = 8;
+const MAX_GUESSED_BYTES: u64 = 1024 * 1024;
+
 /** Encodes the values that a shape describes. */
-export class Encoder extends Writer {
+export class Encoder extends StringWriter {
   /** The value is an action's output, so members have their public names and hidden ones are left out. */
-  isOutput: bool = false;
+  private isOutput: bool = false;
   private depth: i32 = 0;
+
+  /** The members of an action's output, and then those that the package adds to every output. */
+  writeOutput(shape: Shape, output: usize): void {
+    this.isOutput = true;
+    this.spareEscapes = OUTPUT_ESCAPES;
+    this.byte(OPEN_OBJECT);
+    this.writeFields(shape, output);
+    writeExtraFields(this);
+    this.close(CLOSE_OBJECT);
+  }
 
   write(shape: Shape, slot: usize): void {
     const kind = shape.kind;
-    if (kind === Kind.Bool) this.writeBool(load<bool>(slot));
-    else if (kind === Kind.I64) this.integer(load<i64>(slot));
+    const size = readySize(kind, slot);
+    if (size) {
+      this.reserve(size);
+      this.at = copyShort(this.at, readyStart(kind, slot), size);
+    } else if (kind === Kind.I64) this.integer(load<i64>(slot));
     else if (kind === Kind.I32) this.integer(load<i32>(slot));
     else if (kind === Kind.U32) this.integer(load<u32>(slot));
     else if (mayMeetFloats() && kind === Kind.F64) this.writeFloat(load<f64>(slot));
     else if (!load<usize>(slot)) this.ascii("null");
-    else if (kind === Kind.String) this.writeString(load<usize>(slot));
+    else if (kind === Kind.String) this.encodeString(load<string>(slot));
     else if (kind === Kind.Payload) throw new Error("a Payload cannot be read");
     else if (kind <= Kind.Json) this.append(load<Span>(slot));
     else if (kind === Kind.Box) this.write(shape.inner, load<usize>(slot));
     else this.writeContainer(shape, load<usize>(slot));
   }
 
-  @inline
-  private writeString(text: usize): void {
-    if (sourceStart(text)) this.copyShort(sourceStart(text), sourceEnd(text));
-    else encodeString(this, changetype<string>(text));
+  /** Each is followed by a comma. */
+  writeFields(shape: Shape, object: usize): void {
+    const isOutput = this.isOutput;
+    const count = shape.fieldCount;
+    for (let index: u32 = 0; index < count; index++) {
+      const field = shape.field(index);
+      const flags = field.flags;
+      if (flags & (isOutput ? FieldFlag.Hidden : FieldFlag.Computed)) continue;
+      if (flags & FieldFlag.Computed) computeMember(field.offset, object, SLOT);
+      const slot = flags & FieldFlag.Computed ? SLOT : object + field.offset;
+      if (flags & FieldFlag.Nullable && isAbsent(field.shape, load<usize>(slot))) continue;
+      this.writeMember(isOutput ? field.publicName : field.wireName, field.shape, slot);
+    }
   }
 
-  /** `memory.copy` is a call out of the module, which costs more than a few vectors do. */
+  /** Looks all up before it stores, since a load may wait for earlier stores. No name needs an escape. */
   @inline
-  private copyShort(start: usize, end: usize): void {
-    const size = end - start;
-    if (this.at + size + OVERRUN > this.limit) this.reserve(size);
-    const at = this.at;
-    v128.store(at, v128.load(start));
-    v128.store(at, v128.load(start, 16), 16);
-    for (let done: usize = 32; done < size; done += 16) v128.store(at + done, v128.load(start + done));
-    this.at = at + size;
-  }
-
-  @inline
-  private writeBool(value: bool): void {
-    if (this.at + OVERRUN > this.limit) this.reserve(0);
-    store<u32>(this.at, value ? TRUE : FALS);
-    store<u8>(this.at, 0x65, 4);
-    this.at += value ? 4 : 5;
+  private writeMember(name: u32, shape: Shape, slot: usize): void {
+    const nameSize = textSize(name);
+    const size = readySize(shape.kind, slot);
+    const start = size ? readyStart(shape.kind, slot) : 0;
+    this.reserve(nameSize + size + 4);
+    let at = this.at;
+    store<u8>(at, <u8>QUOTE);
+    at = copyShort(at + 1, textStart(name), nameSize);
+    store<u16>(at, <u16>(QUOTE | (COLON << 8)));
+    if (size) {
+      at = copyShort(at + 2, start, size);
+      store<u8>(at, <u8>COMMA);
+      this.at = at + 1;
+    } else {
+      this.at = at + 2;
+      this.write(shape, slot);
+      this.byte(COMMA);
+    }
   }
 
   private writeFloat(value: f64): void {
@@ -68,58 +102,38 @@ export class Encoder extends Writer {
     else if (shape.kind === Kind.Object) this.writeFields(shape, value);
     else if (shape.inner.slotSize === 8) this.writeEntries(shape.inner, changetype<Map<string, u64>>(value));
     else this.writeEntries(shape.inner, changetype<Map<string, u32>>(value));
-    // Every item ends in a comma.
-    if (load<u8>(this.at - 1) === COMMA) this.at--;
-    this.byte(isArray ? CLOSE_ARRAY : CLOSE_OBJECT);
+    this.close(isArray ? CLOSE_ARRAY : CLOSE_OBJECT);
     this.depth--;
   }
 
+  /** Every item ends in a comma. The bracket replaces the last. */
+  private close(bracket: u32): void {
+    if (load<u8>(this.at - 1) === COMMA) store<u8>(this.at - 1, <u8>bracket);
+    else this.byte(bracket);
+  }
+
   private writeItems(inner: Shape, items: u8[]): void {
+    const before = this.at - this.start;
     for (let index = 0; index < items.length; index++) {
       this.write(inner, items.dataStart + index * inner.slotSize);
       this.byte(COMMA);
+      // Growing copies all that is written, so a long list makes its room early, by the size of its first items.
+      if (index === SAMPLE_ITEMS) {
+        const itemSize = <u64>(this.at - this.start - before) / SAMPLE_ITEMS;
+        this.reserve(<usize>min<u64>(itemSize * (items.length - index - 1), MAX_GUESSED_BYTES));
+      }
     }
   }
 
   private writeEntries<Slot>(inner: Shape, map: Map<string, Slot>): void {
     const names = map.keys();
     for (let index = 0; index < names.length; index++) {
-      encodeString(this, names[index]);
+      this.encodeString(names[index]);
       this.byte(COLON);
       store<Slot>(SLOT, map.get(names[index]));
       this.write(inner, SLOT);
       this.byte(COMMA);
     }
-  }
-
-  private writeFields(shape: Shape, object: usize): void {
-    for (let index: u32 = 0; index < shape.fieldCount; index++) {
-      const field = shape.field(index);
-      if (field.flags & (this.isOutput ? FieldFlag.Hidden : FieldFlag.Computed)) continue;
-      let slot = object + field.offset;
-      if (field.flags & FieldFlag.Computed) {
-        computeMember(field.offset, object, SLOT);
-        slot = SLOT;
-      }
-      const inner = field.shape;
-      if (field.flags & FieldFlag.Nullable && isAbsent(inner, load<usize>(slot))) continue;
-      this.writeName(this.isOutput ? field.publicName : field.wireName);
-      if (inner.kind === Kind.String && load<usize>(slot)) this.writeString(load<usize>(slot));
-      else if (inner.kind === Kind.Bool) this.writeBool(load<bool>(slot));
-      else this.write(inner, slot);
-      // Whatever wrote the value left room for an overrun.
-      store<u8>(this.at++, <u8>COMMA);
-    }
-  }
-
-  /** The build allows no character in a name that would need an escape. */
-  @inline
-  private writeName(name: u32): void {
-    // Each copy leaves room for an overrun, which takes the marks around the name.
-    store<u8>(this.at++, <u8>QUOTE);
-    this.copyShort(textStart(name), textEnd(name));
-    store<u16>(this.at, <u16>(QUOTE | (COLON << 8)));
-    this.at += 2;
   }
 }
 

@@ -1,9 +1,9 @@
-import { decodeSpan, Span } from "../bytes";
+import { Span } from "../bytes";
 import { Failure } from "../failure";
 import { Argument } from "./argument";
+import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
 import { KeyReader } from "./keys";
-import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./scanner";
-import { Field, FieldFlag, Kind, Shape, textAt, textEnd, textStart } from "./shape";
+import { Field, FieldFlag, Kind, Shape, textEnd, textStart } from "./shape";
 
 /** Holds a value on its way into a box, an array or a map, or out of the reader. */
 const SLOT: usize = memory.data(8, 8);
@@ -88,16 +88,17 @@ export class Reader extends KeyReader {
     this.nesting++;
     let named: u64 = 0;
     let present: u64 = 0;
-    let index = -1;
+    let previous = -1;
     for (let more = this.enter(CLOSE_OBJECT); more; more = this.next(CLOSE_OBJECT)) {
-      index = this.takeKey(shape, index + 1) ? index + 1 : this.findField(shape, index + 1);
+      const index = this.readKey(shape, previous);
       if (index < 0) {
         if (this.isInput) throw this.unknownMember();
         this.skipValue();
         continue;
       }
+      previous = index;
       const bit = (<u64>1) << index;
-      if (this.isInput && named & bit) throw this.fault(`"${this.lastString()}" is given twice.`);
+      if (named & bit && this.isInput) throw this.fault(`"${this.lastString()}" is given twice.`);
       named |= bit;
       if (this.readField(shape.field(index), object)) present |= bit;
       else present &= ~bit;
@@ -116,14 +117,15 @@ export class Reader extends KeyReader {
   /** False if the value is null, which means absent. */
   @inline
   private readField(field: Field, object: usize): bool {
-    this.member = this.isInput ? field.publicName : field.wireName;
-    this.peekQuickly();
+    const shape = field.shape;
+    const slot = object + field.offset;
+    this.member = field;
+    this.peek();
     const start = this.at;
     if (this.takeWord(NULL)) return false;
-    const shape = field.shape;
-    if (shape.kind === Kind.String) store<usize>(object + field.offset, this.readString(shape));
-    else if (shape.kind === Kind.Bool) store<bool>(object + field.offset, this.readBool(shape));
-    else this.read(shape, object + field.offset);
+    if (shape.kind === Kind.String) store<usize>(slot, this.readString(shape));
+    else if (shape.kind === Kind.Bool) store<bool>(slot, this.readBool(shape));
+    else this.read(shape, slot);
     if (this.isInput) this.noteArgument(field, start);
     return true;
   }
@@ -133,9 +135,7 @@ export class Reader extends KeyReader {
   }
 
   private readDefault(field: Field, object: usize): void {
-    if (!field.fallback) {
-      throw this.fault(`"${decodeSpan(textAt(this.isInput ? field.publicName : field.wireName))}" is missing.`);
-    }
+    if (!field.fallback) throw this.fault(`${this.quotedName(field)} is missing.`);
     const at = this.at;
     const end = this.end;
     this.at = textStart(field.fallback);

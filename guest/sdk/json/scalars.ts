@@ -1,8 +1,8 @@
 import { decodeSpan, Span } from "../bytes";
 import { Failure } from "../failure";
+import { MINUS, TRUE } from "./cursor";
 import { parseDecimal } from "./decimal";
-import { MINUS, TRUE } from "./scanner";
-import { Kind, Shape, textAt, textStart } from "./shape";
+import { Field, Kind, Shape, textAt, textSize, textStart } from "./shape";
 import { StringReader } from "./short-strings";
 import { decodeString, QUOTE } from "./strings";
 
@@ -10,11 +10,22 @@ const SAFE_INTEGER: f64 = 9007199254740991;
 
 /** Reads the values that hold no others, and checks them against their tags. */
 export class ScalarReader extends StringReader {
-  /** The text of the name of the member being read, for messages. */
-  member: u32 = 0;
+  /** The field being read, for messages. */
+  member: Field | null = null;
+
+  /** The text of the name that the field has in this JSON. */
+  @inline
+  nameOf(field: Field): u32 {
+    return this.isInput ? field.publicName : field.wireName;
+  }
+
+  quotedName(field: Field): string {
+    return `"${decodeSpan(textAt(this.nameOf(field)))}"`;
+  }
 
   mismatch(shape: Shape): Failure {
-    const subject = this.member ? `"${decodeSpan(textAt(this.member))}"` : "the JSON";
+    const member = this.member;
+    const subject = member ? this.quotedName(member) : "the JSON";
     const expected = shape.expected ? decodeSpan(textAt(shape.expected)) : "of another type";
     return this.fault(`${subject} must be ${expected}.`);
   }
@@ -63,43 +74,51 @@ export class ScalarReader extends StringReader {
   /** A `string`, or the span of a `Text` or a `Payload`. */
   @inline
   readString(shape: Shape): usize {
-    const isPlain = shape.kind === Kind.String && !(shape.bounds | shape.words) && load<u8>(this.at) === QUOTE;
-    const text = isPlain ? this.takeShortString() : 0;
-    return text ? text : this.readAnyString(shape);
+    const start = this.at;
+    if (load<u8>(start) !== QUOTE || start === this.end) throw this.mismatch(shape);
+    const text = (shape.kind === Kind.String ? this.takeShortString() : 0) || this.readLongString(shape);
+    if (shape.bounds | shape.words) this.checkString(shape, start + 1, this.at - 1);
+    return text;
   }
 
-  private readAnyString(shape: Shape): usize {
+  private readLongString(shape: Shape): usize {
     const start = this.at;
-    if (this.peek() !== QUOTE) throw this.mismatch(shape);
     this.scanString();
-    if (shape.words || (shape.bounds && !this.isSurelyInBounds(shape))) this.checkString(shape);
-    if (shape.kind !== Kind.String) return changetype<usize>(new Span(start, this.at));
-    return changetype<usize>(this.lastString());
+    return shape.kind === Kind.String
+      ? changetype<usize>(this.lastString())
+      : changetype<usize>(new Span(start, this.at));
   }
 
   lastString(): string {
     return decodeString(this.stringStart, this.stringEnd);
   }
 
-  /** A character takes from one byte to twelve, so most strings need no counting. */
-  private isSurelyInBounds(shape: Shape): bool {
-    const size = this.stringEnd - this.stringStart;
-    const bounds = textStart(shape.bounds);
-    return <f64>((size + 11) / 12) >= load<f64>(bounds) && <f64>size <= load<f64>(bounds, 8);
-  }
-
-  private checkString(shape: Shape): void {
-    const text = this.lastString();
-    let characters = 0;
-    for (let index = 0; index < text.length; index += text.codePointAt(index) > 0xffff ? 2 : 1) characters++;
-    this.checkBounds(shape, characters);
-    if (shape.idCharacters ? !isId(text, shape) : shape.words && !isListed(text, shape.words))
-      throw this.mismatch(shape);
+  private checkString(shape: Shape, start: usize, end: usize): void {
+    if (shape.bounds && !isSurelyInBounds(shape, end - start)) {
+      this.checkBounds(shape, characterCount(decodeString(start, end)));
+    }
+    if (!shape.words) return;
+    const text = decodeString(start, end);
+    if (shape.idCharacters ? !isId(text, shape) : !isListed(text, shape.words)) throw this.mismatch(shape);
   }
 }
 
+/** A character takes from one byte to twelve, so most strings need no counting. */
+function isSurelyInBounds(shape: Shape, size: usize): bool {
+  const bounds = textStart(shape.bounds);
+  return <f64>((size + 11) / 12) >= load<f64>(bounds) && <f64>size <= load<f64>(bounds, 8);
+}
+
+function characterCount(text: string): i32 {
+  let count = 0;
+  for (let index = 0; index < text.length; index += text.codePointAt(index) > 0xffff ? 2 : 1) count++;
+  return count;
+}
+
 function isListed(text: string, words: u32): bool {
-  return !text.includes("\n") && decodeSpan(textAt(words)).includes(`\n${text}\n`);
+  return (
+    <usize>text.length < textSize(words) && !text.includes("\n") && decodeSpan(textAt(words)).includes(`\n${text}\n`)
+  );
 }
 
 function isId(text: string, shape: Shape): bool {

@@ -1,6 +1,6 @@
-// The build describes every class in two tables, one of numbers and one of UTF-8 (host/build/tables.ts).
+// The build describes every class in two tables, one of numbers and one of UTF-8 (host/build/emit/tables.ts).
 // One reader and one writer follow them, so a class adds a few rows to a component and no code.
-import { allowOverrun, Span, sameBytes } from "../bytes";
+import { Span, sameBytes } from "../bytes";
 import { shapeTable, tableHasFloats, textTable } from "../generated";
 
 export enum Kind {
@@ -44,10 +44,12 @@ export class Shape {
     return this.kindNumber;
   }
 
+  @inline
   get inner(): Shape {
     return this.element ? shapeAt(this.element) : load<Shape>(changetype<usize>(this) + offsetof<Shape>());
   }
 
+  @inline
   get slotSize(): usize {
     return this.kind === Kind.Bool ? 1 : this.kind <= Kind.F64 ? 8 : 4;
   }
@@ -123,8 +125,13 @@ export function textStart(text: u32): usize {
 }
 
 /** @inline */
+export function textSize(text: u32): usize {
+  return load<u16>(textTable() + text);
+}
+
+/** @inline */
 export function textEnd(text: u32): usize {
-  return textStart(text) + load<u16>(textTable() + text);
+  return textStart(text) + textSize(text);
 }
 
 export function textAt(text: u32): Span {
@@ -132,6 +139,5 @@ export function textAt(text: u32): Span {
 }
 
 export function isText(bytes: Span, text: u32): bool {
-  allowOverrun(bytes.end);
-  return bytes.size === textEnd(text) - textStart(text) && sameBytes(bytes.start, textStart(text), bytes.size);
+  return bytes.size === textSize(text) && sameBytes(bytes.start, textStart(text), bytes.size);
 }

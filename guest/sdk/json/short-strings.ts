@@ -1,6 +1,7 @@
 // Most strings of a reply are only passed on. So one is checked and decoded in a single pass, and remembers the JSON
 // that it came from, in two words of its header that only a garbage collector would use. Writing it is then a copy.
-import { multibyteAt, multibyteSize, OVERRUN, storeUnits } from "../bytes";
+import { OVERRUN } from "../bytes";
+import { multibyteAt, multibyteSize, storeUnits } from "../unicode";
 import { Scanner } from "./scanner";
 import { BACKSLASH, commonEscape, escapedUnit, escapeSize, plainCount, QUOTE } from "./strings";
 
@@ -9,13 +10,13 @@ const CHUNK_SIZE: usize = 16 * 1024;
 /** With less room than this, a new chunk is started. */
 const LEAST_ROOM: usize = 256;
 
-/** Where the string's JSON starts, or 0 if there is none to copy. @inline */
+/** @inline */
 export function sourceStart(text: usize): usize {
   return load<usize>(text - 16);
 }
 
-/** @inline */
-export function sourceEnd(text: usize): usize {
+/** 0 if there is no JSON to copy. @inline */
+export function sourceSize(text: usize): usize {
   return load<usize>(text - 12);
 }
 
@@ -31,7 +32,7 @@ export class StringReader extends Scanner {
     const text = this.free + HEADER_SIZE;
     let at = this.at + 1;
     let out = text;
-    let source = this.at;
+    let isCopyable = true;
     while (out < limit) {
       const bytes = v128.load(at);
       const count = plainCount(bytes);
@@ -47,11 +48,11 @@ export class StringReader extends Scanner {
       out += count << 1;
       if (at >= end) break;
       const byte: u32 = load<u8>(at);
-      if (byte === QUOTE) return this.close(text, out, source, at + 1);
+      if (byte === QUOTE) return this.close(text, out, isCopyable, at + 1);
       const code: i32 = byte === BACKSLASH ? escapedUnit(at) : multibyteAt(at, end);
       if (code <= 0) break;
-      // Only the spelling that the encoder would choose is copied, so equal strings give equal JSON.
-      if (byte === BACKSLASH && !commonEscape(at)) source = 0;
+      // Only the spelling that every encoder would choose is copied, so equal strings give equal JSON.
+      if (byte !== BACKSLASH || !commonEscape(at)) isCopyable = false;
       out = storeUnits(out, code);
       at += byte === BACKSLASH ? escapeSize(at) : multibyteSize(code);
       if (at >= end) break;
@@ -60,9 +61,10 @@ export class StringReader extends Scanner {
   }
 
   @inline
-  private close(text: usize, textEnd: usize, source: usize, after: usize): usize {
+  private close(text: usize, textEnd: usize, isCopyable: bool, after: usize): usize {
+    const source = this.at;
     store<usize>(text - 16, source);
-    store<usize>(text - 12, after);
+    store<usize>(text - 12, isCopyable ? after - source : 0);
     store<u32>(text - 8, idof<string>());
     store<usize>(text - 4, textEnd - text);
     this.free = (textEnd + 3) & ~3;

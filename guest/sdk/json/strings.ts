@@ -1,21 +1,10 @@
 // JSON strings, sixteen bytes at a time. Decoding takes the inside of a string that the scanner has accepted.
-import {
-  allowOverrun,
-  isSurrogate,
-  multibyteAt,
-  multibyteSize,
-  OVERRUN,
-  pairedCodePoint,
-  storeUnits,
-  Writer,
-} from "../bytes";
-import { writeEscape } from "./ascii";
+import { OVERRUN, Writer } from "../bytes";
+import { isSurrogate, multibyteAt, multibyteSize, pairedCodePoint, storeUnits } from "../unicode";
 
 export const QUOTE: u32 = 0x22;
 export const BACKSLASH: u32 = 0x5c;
-const LETTER_U: u32 = 0x75;
-/** The letters that escape the units 8 to 13, a byte each: b, t, n, u, f, r. */
-const CONTROL_LETTERS: u64 = ((<u64>0x7266) << 32) | 0x756e7462;
+export const LETTER_U: u32 = 0x75;
 
 /** How many of sixteen bytes come before a quote, a backslash, a control character or one not ASCII. @inline */
 export function plainCount(bytes: v128): usize {
@@ -108,42 +97,4 @@ function copyWhileCommon(writer: Writer, start: usize, end: usize): usize {
   }
   writer.at = at > end ? out - (at - end) : out;
   return min(at, end);
-}
-
-export function encodeString(writer: Writer, text: string): void {
-  let at = changetype<usize>(text);
-  const end = at + ((<usize>text.length) << 1);
-  allowOverrun(end);
-  writer.reserve((end - at) >> 1);
-  store<u8>(writer.at++, <u8>QUOTE);
-  while (at < end) {
-    // Narrowing saturates, so a unit above 255 becomes 0 or 255, and neither is plain.
-    const bytes = i8x16.narrow_i16x8_u(v128.load(at), v128.load(at, 16));
-    const count = min<usize>(plainCount(bytes), (end - at) >> 1);
-    v128.store(writer.at, bytes);
-    writer.at += count;
-    at += count << 1;
-    if (count === 16 || at === end) continue;
-    at = encodeCharacter(writer, at, end);
-    writer.reserve((end - at) >> 1);
-  }
-  store<u8>(writer.at++, <u8>QUOTE);
-}
-
-function encodeCharacter(writer: Writer, at: usize, end: usize): usize {
-  const unit: u32 = load<u16>(at);
-  const pair = at + 2 < end ? pairedCodePoint(unit, load<u16>(at + 2)) : 0;
-  if (pair || (unit >= 0x80 && !isSurrogate(unit))) {
-    writer.codePoint(pair ? pair : unit);
-    return at + (pair ? 4 : 2);
-  }
-  const named = unit - 8 < 6 ? <u32>(CONTROL_LETTERS >> ((unit - 8) * 8)) & 0xff : LETTER_U;
-  const letter = unit === QUOTE || unit === BACKSLASH ? unit : named;
-  if (letter === LETTER_U) {
-    writeEscape(writer, unit);
-  } else {
-    store<u16>(writer.at, <u16>(BACKSLASH | (letter << 8)));
-    writer.at += 2;
-  }
-  return at + 2;
 }

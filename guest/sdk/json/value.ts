@@ -1,7 +1,9 @@
 import { decodeSpan, Span, spanOf, Writer } from "../bytes";
+import { caught } from "../failure";
+import { CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
 import { Encoder } from "./encoder";
 import { Reader } from "./reader";
-import { CLOSE_OBJECT, OPEN_ARRAY, OPEN_OBJECT, Scanner } from "./scanner";
+import { Scanner } from "./scanner";
 import { floatShape, Kind, newShape, Shape, shapeOfClass } from "./shape";
 import { decodeString, QUOTE, unescapeString } from "./strings";
 
@@ -12,7 +14,7 @@ const BYTE_ORDER_MARK: u32 = 0xbfbbef;
 export class Json extends Span {
   static from<T>(value: T): Json {
     store<T>(SLOT, value);
-    return encode(shapeOf<T>(), SLOT, false);
+    return encode(shapeOf<T>(), SLOT);
   }
 
   get isString(): bool {
@@ -88,6 +90,16 @@ export function stringify<T>(value: T): string {
   return decodeSpan(Json.from<T>(value));
 }
 
+/** Null if the text is not a `T`. */
+export function tryDecode<T>(text: Span): T | null {
+  return changetype<T | null>(decodeOrZero(text, shapeOf<T>()));
+}
+
+function decodeOrZero(text: Span, shape: Shape): usize {
+  const slot = decode(text, shape);
+  return caught() ? 0 : load<usize>(slot);
+}
+
 /** Returns the address of the value. */
 export function decode(text: Span, shape: Shape): usize {
   const reader = new Reader(text, false);
@@ -95,9 +107,8 @@ export function decode(text: Span, shape: Shape): usize {
   return reader.readAll(shape);
 }
 
-export function encode(shape: Shape, slot: usize, isOutput: bool): Json {
+function encode(shape: Shape, slot: usize): Json {
   const encoder = new Encoder();
-  encoder.isOutput = isOutput;
   encoder.write(shape, slot);
   return new Json(encoder.start, encoder.at);
 }

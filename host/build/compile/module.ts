@@ -12,11 +12,11 @@ export async function compileModule(
   const text = lowerFailures(withoutDebugExports(compiled));
   const { binaryen } = compilation.toolchain;
   const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;
-  const module = binaryen.parseText(link(text));
+  const module = binaryen.parseText(link(withoutBlockSizes(text)));
   try {
     module.setFeatures(MutableGlobals | SignExt | NontrappingFPToInt | BulkMemory | BulkMemoryOpt | SIMD128);
     binaryen.setOptimizeLevel(compilation.debug ? 1 : 3);
-    binaryen.setShrinkLevel(2);
+    binaryen.setShrinkLevel(0);
     binaryen.setDebugInfo(compilation.debug);
     // asconfig.json leaves the first 1024 bytes unused, which lets small additions fold into loads.
     binaryen.setLowMemoryUnused(true);
@@ -26,4 +26,14 @@ export async function compileModule(
   } finally {
     module.dispose();
   }
+}
+
+/**
+ * A string constant starts with the size of its block, two unused words and the class id 2. Only a reallocation reads
+ * that size, and no constant gets one. As zeros it takes no room, which saves a data segment for each string.
+ */
+function withoutBlockSizes(text: string): string {
+  const header =
+    /^( \(data \S+ \(i32\.const \d+\) ")(?:\\[0-9a-f]{2}|\\[^0-9a-f]|[^\\]){4}((?:\\00){8}\\02(?:\\00){3})/gm;
+  return text.replace(header, "$1\\00\\00\\00\\00$2");
 }

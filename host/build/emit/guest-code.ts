@@ -41,7 +41,8 @@ import { Pairs } from "./http/encoding";
 import { Multipart } from "./http/multipart";
 import { Response } from "./http/response";
 import { Composite, constant, either, joined } from "./http/values";
-import { isText, textAt } from "./json/shape";
+import { Encoder } from "./json/encoder";
+import { isText, shapeAt, textAt } from "./json/shape";
 ${hooks.beforeSend ? importOf(model.file, "beforeSend", "beforeSend") : ""}
 ${hooks.explainError ? importOf(model.file, "explainError", "explain") : ""}
 ${extraOutput ? importOf(model.file, "extraOutput", "extraOutput") : ""}
@@ -53,8 +54,8 @@ export function runAction(name: Span, params: Span): Span | null {
   return null;
 }
 
-export function extraMembers(): Span | null {
-  return ${extraOutput ? `writeOutput(changetype<usize>(extraOutput()), ${shapes.rowOf(extraOutput)})` : "null"};
+export function writeExtraFields(encoder: Encoder): void {
+  ${extraOutput ? `encoder.writeFields(shapeAt(${shapes.rowOf(extraOutput)}), changetype<usize>(extraOutput()));` : ""}
 }
 
 export function fillRoute(route: i32, draft: Draft): void {

@@ -13,7 +13,7 @@ import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
 /** The SDK's own classes that cross as JSON. */
-const CORE_CLASSES = ["Empty", "HttpRequest", "ServiceFailure"];
+const CORE_CLASSES = ["CallContext", "Empty", "HttpRequest", "ServiceFailure"];
 
 /** Reads package.ts and actions/. Files that `sources` already holds, such as tests, are read with them. */
 export function readPackageSource(projectDir: string, sources: Sources): PackageModel {
