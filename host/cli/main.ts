@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runProgram } from "./program.ts";
 
 await runProgram((name) => import(`./commands/${name}.ts`));

@@ -43,7 +43,7 @@ export function dispatch(dispatcher: Dispatcher, url: URL, request: HopRequest):
         },
         onResponseStart: (controller, status, given) => {
           if (status < 200) return;
-          queueMicrotask(() => {
+          void Promise.resolve().then(() => {
             if (!ended) stream = openStream(controller);
             resolve({ status, headers: flatten(given), body: stream ?? concatBytes(early) });
           });

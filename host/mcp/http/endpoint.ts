@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { toNodeHandler } from "@modelcontextprotocol/node";
+import { getRequestListener } from "@hono/node-server";
 import {
   createMcpHandler,
   isJSONRPCRequest,
@@ -15,7 +15,6 @@ import type { Store } from "../../store/store.ts";
 import type { KeyRecord } from "../keys.ts";
 import { mendCall } from "../mend.ts";
 import { type Caller, type McpOptions, type ServerFactory, serverFactory, showsForms } from "../server.ts";
-import { MAX_BODY_BYTES } from "./admission.ts";
 import { deliverAnswer } from "./answers.ts";
 import { CallTransport } from "./call-transport.ts";
 
@@ -87,9 +86,9 @@ export class Endpoint {
   #passToSdk({ request, response, message, key, account }: Exchange): Promise<void> {
     const caller: Caller = { user: key.user, account };
     const authInfo = { token: "", clientId: key.id, scopes: [], extra: { caller } };
-    // Given the body, the adapter would serialise it again.
     const fetch = (bare: Request): Promise<Response> => this.#sdk.fetch(bare, { authInfo, parsedBody: message });
-    return toNodeHandler({ fetch }, { maxRequestBodySize: MAX_BODY_BYTES })(request, response);
+    // Hono's adapter swaps the global `Request` and `Response` for ones that make no stream unless it is read.
+    return getRequestListener(fetch, { autoCleanupIncoming: false })(request, response);
   }
 }
 
