@@ -1,4 +1,5 @@
-import { type HostOptions, openHost } from "./open.ts";
+import { openHost } from "./open.ts";
+import type { HostOptions } from "./options.ts";
 import type { Host } from "./runtime/host.ts";
 
 /**
@@ -16,13 +17,12 @@ export async function createHost(options?: HostOptions): Promise<Host> {
   return (await openHost(options)).host;
 }
 
-export type { TokenProvider } from "./accounts/ready.ts";
 export type { CallEvent } from "./common/call.ts";
-export type { Failure, FailureKind } from "./common/failure.ts";
+export type { Failure } from "./common/failure.ts";
 export type { Limits } from "./common/limits.ts";
 export type { Transport } from "./egress/egress.ts";
 export type { FunctionDefinition } from "./functions/catalog.ts";
 export { type FunctionTools, functionTools } from "./functions/index.ts";
-export type { Approval, ApprovalRequest } from "./gate/approval.ts";
-export type { HostOptions } from "./open.ts";
+export type { ApprovalRequest } from "./gate/approval.ts";
+export type { HostOptions } from "./options.ts";
 export type { Capabilities, Host, InvokeOptions, Result, Tool } from "./runtime/host.ts";

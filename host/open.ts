@@ -1,10 +1,11 @@
 // Puts Node's parts into the runtime.
-import { join } from "node:path";
+
 import { checkEndpoints } from "./egress/endpoints.ts";
 import { inflate } from "./egress/node/inflate.ts";
 import { createNodeTransport } from "./egress/node/transport.ts";
 import { adoptTransport } from "./egress/own-transport.ts";
 import { checkOptions, type HostOptions } from "./options.ts";
+import { cacheFolder } from "./packages/cache.ts";
 import { loadPackages } from "./packages/load.ts";
 import type { Host } from "./runtime/host.ts";
 import { createRuntime } from "./runtime/runtime.ts";
@@ -32,7 +33,7 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
   const close = (): Promise<void> => (closing ??= closeParts());
   try {
     const network = createNodeTransport({ endpoints });
-    const sandbox = createNodeSandbox({ cacheDir: home && join(home, "cache") });
+    const sandbox = createNodeSandbox({ cacheDir: home && cacheFolder(home) });
     const nodeServices = createNodeServices({ files, home });
     parts.push(network, sandbox, nodeServices);
     const transport = ownTransport ?? network.transport;

@@ -1,9 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { BundledIndex } from "../host/packages/bundled.ts";
 import type { ToolDefinition } from "../host/packages/definition.ts";
-import { MANIFEST_FILE, parseManifest } from "../host/packages/manifest.ts";
-import { parsePackage } from "../host/packages/parse.ts";
+import { indexPackage } from "../host/packages/parse.ts";
 import { readPackage } from "../host/packages/read.ts";
 import { validatorModule } from "./compile-schemas.ts";
 
@@ -12,16 +10,11 @@ export async function indexGuests(): Promise<void> {
   rmSync("dist/bundled", { recursive: true, force: true });
   mkdirSync("dist/bundled", { recursive: true });
   for (const name of readdirSync("dist/packages")) {
-    const files = await readPackage(join("dist/packages", name));
-    const { definition } = await parsePackage(files, "bundled");
-    const index: BundledIndex = {
-      definition,
-      componentPath: (await parseManifest(files.get(MANIFEST_FILE))).runtime.module,
-    };
+    const index = await indexPackage(await readPackage(join("dist/packages", name)));
     const folder = join("dist/bundled", name);
     mkdirSync(folder);
     writeFileSync(join(folder, "index.json"), JSON.stringify(index));
-    for (const tool of definition.tools) writeFileSync(join(folder, `${tool.id}.cjs`), validatorsOf(tool));
+    for (const tool of index.definition.tools) writeFileSync(join(folder, `${tool.id}.cjs`), validatorsOf(tool));
   }
 }
 

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../host/common/node/sha256.ts";
 import { compileProgram } from "../host/sandbox/instance.ts";
 import { prepareModule } from "../host/sandbox/node/preparer.ts";
 
@@ -14,7 +14,7 @@ export async function prepareGuests(): Promise<void> {
   const files = readdirSync(PACKAGES, { recursive: true, encoding: "utf8" });
   for (const file of files.filter((path) => path.endsWith(".wasm"))) {
     const component = readFileSync(join(PACKAGES, file));
-    const name = `${createHash("sha256").update(component).digest("hex")}.wasm`;
+    const name = `${sha256(component)}.wasm`;
     const path = join(PREPARED, name);
     if (!(stale.delete(name) && (await isFresh(path)))) writeFileSync(path, await prepareModule(component));
   }

@@ -3,10 +3,9 @@ import type { CallEvent } from "../common/call.ts";
 import { MIB } from "../common/limits.ts";
 import { printable } from "../common/text.ts";
 
-const CLEAR_LINE = "\r\u001b[K";
 const PROGRESS_INTERVAL_MS = 100;
 
-export interface EventDisplay {
+interface EventDisplay {
   show(event: CallEvent): void;
   /** Removes the progress line. */
   clear(): void;
@@ -17,21 +16,26 @@ export function createEventDisplay(trace: boolean): EventDisplay {
   const startedAt = performance.now();
   let progressShownAt: number | undefined;
   const clear = (): void => {
-    if (progressShownAt !== undefined) process.stderr.write(CLEAR_LINE);
+    if (progressShownAt !== undefined) showStatus("");
     progressShownAt = undefined;
   };
   const show = (event: CallEvent): void => {
     const now = performance.now();
     if (event.type === "progress") {
-      if (!process.stderr.isTTY || now - (progressShownAt ?? -Infinity) < PROGRESS_INTERVAL_MS) return;
+      if (now - (progressShownAt ?? -Infinity) < PROGRESS_INTERVAL_MS) return;
       progressShownAt = now;
-      process.stderr.write(CLEAR_LINE + describeEvent(event));
+      showStatus(describeEvent(event));
     } else if (trace) {
       clear();
       console.error(`${(now - startedAt).toFixed(0).padStart(5)} ms  ${describeEvent(event)}`);
     }
   };
   return { show, clear };
+}
+
+/** Replaces the last status, on a terminal. */
+export function showStatus(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${line}`);
 }
 
 export function describeEvent(event: CallEvent): string {

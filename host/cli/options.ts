@@ -2,8 +2,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../common/failure.ts";
 import { checkEndpoints, type Endpoints } from "../egress/endpoints.ts";
-import type { HostOptions } from "../open.ts";
+import type { HostOptions } from "../options.ts";
 import { defaultHome } from "../store/node/home.ts";
+import { collect } from "./values.ts";
 
 export interface HostFlags {
   readonly package?: string[];
@@ -11,6 +12,10 @@ export interface HostFlags {
   readonly files?: string[];
   readonly account?: string;
   readonly store?: string;
+}
+
+export interface ServerFlags extends HostFlags {
+  readonly readOnly?: boolean;
 }
 
 export function addPackageOption(command: Command): Command {
@@ -35,6 +40,11 @@ export function addHostOptions(command: Command): Command {
     .option("--account <name>", "act as this account");
 }
 
+/** Those that `mcp` takes and `export mcp` writes into a client's config. */
+export function addServerOptions(command: Command): Command {
+  return addHostOptions(command).option("--read-only", "offer only the tools that change nothing");
+}
+
 export function hostOptions(flags: HostFlags): HostOptions {
   return {
     packages: flags.package,
@@ -43,11 +53,6 @@ export function hostOptions(flags: HostFlags): HostOptions {
     store: flags.store,
     home: defaultHome(),
   };
-}
-
-/** For an option that may be given several times. */
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
 }
 
 function addEndpoint(pair: string, earlier: Endpoints = {}): Endpoints {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../common/node/sha256.ts";
 
 /** Model APIs allow 64 characters, and clients put a prefix such as `mcp__toolcell__` in front. */
 const MAX_LENGTH = 48;
@@ -18,7 +18,7 @@ export function portableNames(ids: readonly string[]): string[] {
     if (uses.get(name) === 1 && name.length < MAX_LENGTH) return name;
     // Only suffixed names have the full length, so no plain name can imitate one.
     const stem = name.slice(0, MAX_LENGTH - SUFFIX_LENGTH - 1);
-    return `${stem}_${createHash("sha256").update(id).digest("hex")}`.slice(0, MAX_LENGTH);
+    return `${stem}_${sha256(id)}`.slice(0, MAX_LENGTH);
   });
 }
 

@@ -1,5 +1,5 @@
 // Approvals through elicitation. None of them can answer "always": nothing reachable over MCP may grant.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   type ElicitRequestFormParams,
   type InputRequiredResult,
@@ -9,6 +9,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { canonicalJson, isJsonObject } from "../common/json.ts";
+import { sha256 } from "../common/node/sha256.ts";
 import type { Approval, ApprovalRequest } from "../gate/approval.ts";
 import { approvalQuestion } from "../grants/question.ts";
 import type { Store } from "../store/store.ts";
@@ -60,7 +61,7 @@ export function bringsRefusal({ mcpReq }: ServerContext): boolean {
 /** A ticket is stored under all that was approved, so any other call can neither use it nor spend it. */
 function bind(ticket: string, request: ApprovalRequest): string {
   const approved = [ticket, request.user, request.packageDigest, request.tool, request.account, request.arguments];
-  return createHash("sha256").update(canonicalJson(approved)).digest("hex");
+  return sha256(canonicalJson(approved));
 }
 
 function question(request: ApprovalRequest): ElicitRequestFormParams {

@@ -1,7 +1,8 @@
 // Bearer keys for the shared server. Only a key's hash is stored; with 256 random bits it needs no salt.
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { LOCAL_USER } from "../common/call.ts";
 import { SetupError } from "../common/failure.ts";
+import { sha256 } from "../common/node/sha256.ts";
 import type { Collection, Store } from "../store/store.ts";
 
 export interface KeyRecord {
@@ -19,13 +20,13 @@ export async function issueKey(store: Store, user: string): Promise<KeyRecord & 
   }
   const key = `toolcell_${randomBytes(32).toString("base64url")}`;
   const record = { id: randomBytes(6).toString("hex"), user, issuedAt: new Date().toISOString() };
-  await store.update(KEYS, hashOf(key), () => record);
+  await store.update(KEYS, sha256(key), () => record);
   return { ...record, key };
 }
 
 /** Never cached, so that a revocation holds from the next request on every host. */
 export function findKey(store: Store, key: string): Promise<KeyRecord | undefined> {
-  return store.read(KEYS, hashOf(key));
+  return store.read(KEYS, sha256(key));
 }
 
 export async function listKeys(store: Store): Promise<KeyRecord[]> {
@@ -37,8 +38,4 @@ export async function revokeKeys(store: Store, idOrUser: string): Promise<KeyRec
   const matches = [...(await store.list(KEYS))].filter(([, { id, user }]) => id === idOrUser || user === idOrUser);
   for (const [hash] of matches) await store.update(KEYS, hash, () => undefined);
   return matches.map(([, record]) => record);
-}
-
-function hashOf(key: string): string {
-  return createHash("sha256").update(key).digest("hex");
 }

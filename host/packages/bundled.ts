@@ -1,12 +1,8 @@
 // Bundled packages were parsed, and their schemas compiled, when Toolcell was built. Loading one costs one small read.
 import { readdirSync, readFileSync } from "node:fs";
 import { requireShipped, shippedPath } from "../common/node/paths.ts";
-import type { Package, PackageDefinition } from "./definition.ts";
-
-export interface BundledIndex {
-  readonly definition: PackageDefinition;
-  readonly componentPath: string;
-}
+import type { Package } from "./definition.ts";
+import type { PackageIndex } from "./parse.ts";
 
 export function bundledNames(): string[] {
   return readdirSync(shippedPath("dist", "bundled"));
@@ -18,7 +14,7 @@ export function bundledFolder(name: string): string {
 
 export function loadBundled(name: string): Package {
   const index = readFileSync(shippedPath("dist", "bundled", name, "index.json"), "utf8");
-  const { definition, componentPath }: BundledIndex = JSON.parse(index);
+  const { definition, componentPath }: PackageIndex = JSON.parse(index);
   return {
     definition,
     trust: "bundled",

@@ -3,10 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
 import { toolcellVersion } from "../common/node/version.ts";
-import { ifPresent, namesIn, writePrivateFile } from "../store/node/private-file.ts";
-import type { BundledIndex } from "./bundled.ts";
+import { ifPresent, namesIn } from "../store/node/private-file.ts";
+import { cached, cacheFolder } from "./cache.ts";
 import type { Package } from "./definition.ts";
-import type { PackageFiles } from "./read.ts";
 
 export const PIN_VERSION = 1;
 const PIN_SUFFIX = ".json";
@@ -63,34 +62,11 @@ function parsePin(text: string): Pin {
 }
 
 async function loadPinned(home: string, id: string, { digest, folder, paths }: Pin): Promise<Package> {
-  const { digestOf } = await import("./parse.ts");
+  const { digestOf, indexPackage, packageOf } = await import("./parse.ts");
   const root = join(packagesFolder(home), folder);
   const files = new Map(paths.map((path) => [path, readFileSync(join(root, path))]));
   if (digestOf(files) !== digest) throw new Error(`a file in ${root} has changed since it was installed`);
-  const { definition, componentPath } = await indexOf(home, digest, files);
-  if (definition.id !== id) throw new Error(`its pin is that of ${definition.id}`);
-  // The bytes that were checked are the bytes that run, whatever happens to the folder later.
-  const component = files.get(componentPath) as Uint8Array;
-  return { definition, trust: "installed", component: async () => component };
-}
-
-/** Parsing needs TOML and ajv, so it is done once for each digest and version of Toolcell. */
-async function indexOf(home: string, digest: string, files: PackageFiles): Promise<BundledIndex> {
-  const path = join(home, "cache", `${digest}.${toolcellVersion()}.json`);
-  try {
-    return JSON.parse(readFileSync(path, "utf8"));
-  } catch {
-    const { parsePackage } = await import("./parse.ts");
-    const { MANIFEST_FILE, parseManifest } = await import("./manifest.ts");
-    const index: BundledIndex = {
-      definition: (await parsePackage(files, "installed")).definition,
-      componentPath: (await parseManifest(files.get(MANIFEST_FILE))).runtime.module,
-    };
-    try {
-      writePrivateFile(path, JSON.stringify(index));
-    } catch {
-      // A home that cannot be written to costs time and nothing else.
-    }
-    return index;
-  }
+  const index = await cached(cacheFolder(home), `${digest}.${toolcellVersion()}`, () => indexPackage(files));
+  if (index.definition.id !== id) throw new Error(`its pin is that of ${index.definition.id}`);
+  return packageOf(index, files, "installed");
 }

@@ -1,11 +1,11 @@
-import { createHash } from "node:crypto";
 import { messageOf, SetupError } from "../common/failure.ts";
 import { isJsonObject, type JsonObject, member } from "../common/json.ts";
 import { MIB } from "../common/limits.ts";
+import { sha256 } from "../common/node/sha256.ts";
 import { parseJson } from "../common/parse.ts";
 import { decodeText } from "../common/text.ts";
 import { checkSchemaShape } from "../schema/shape.ts";
-import type { Package, Permissions, ToolDefinition, Trust } from "./definition.ts";
+import type { Package, PackageDefinition, Permissions, ToolDefinition, Trust } from "./definition.ts";
 import { checkDocument } from "./documents.ts";
 import { documentPaths, MANIFEST_FILE, type Manifest, PERMISSIONS_FILE, parseManifest } from "./manifest.ts";
 import type { PackageFiles } from "./read.ts";
@@ -26,8 +26,24 @@ const USED_KEYS = [
   "auth",
 ];
 
+/** All that parsing finds, in a form that can be stored. */
+export interface PackageIndex {
+  readonly definition: PackageDefinition;
+  readonly componentPath: string;
+}
+
 /** Checks everything but the component, which the sandbox checks when it first runs. */
 export async function parsePackage(files: PackageFiles, trust: Trust): Promise<Package> {
+  return packageOf(await indexPackage(files), files, trust);
+}
+
+/** The bytes that were checked are the bytes that run, whatever happens to their folder later. */
+export function packageOf({ definition, componentPath }: PackageIndex, files: PackageFiles, trust: Trust): Package {
+  const component = fileOf(files, componentPath);
+  return { definition, trust, component: async () => component };
+}
+
+export async function indexPackage(files: PackageFiles): Promise<PackageIndex> {
   const manifest = await parseManifest(files.get(MANIFEST_FILE));
   const permissions = await parsePermissions(files, manifest);
   const component = fileOf(files, manifest.runtime.module);
@@ -58,8 +74,7 @@ export async function parsePackage(files: PackageFiles, trust: Trust): Promise<P
     { ...member(permissions?.auth ?? {}, vendor), ...recipe },
   ]);
   return {
-    trust,
-    component: async () => component,
+    componentPath: manifest.runtime.module,
     definition: {
       id,
       name,
@@ -80,10 +95,6 @@ export async function parsePackage(files: PackageFiles, trust: Trust): Promise<P
 export function digestOf(files: PackageFiles): string {
   const paths = [...files.keys()].sort();
   return sha256(paths.map((path) => `${sha256(fileOf(files, path))}  ${path}\n`).join(""));
-}
-
-function sha256(content: Uint8Array | string): string {
-  return createHash("sha256").update(content).digest("hex");
 }
 
 /** A file counts for each tool that names it, since each tool is given a copy. */

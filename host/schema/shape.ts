@@ -23,7 +23,12 @@ const SCHEMA_LISTS = [
   "items",
   "prefixItems",
   "contains",
-].concat(["additionalItems", "additionalProperties", "propertyNames", "unevaluatedItems", "unevaluatedProperties"]);
+  "additionalItems",
+  "additionalProperties",
+  "propertyNames",
+  "unevaluatedItems",
+  "unevaluatedProperties",
+];
 
 export function propertiesOf(schema: JsonObject): JsonObject {
   return isJsonObject(schema.properties) ? schema.properties : {};

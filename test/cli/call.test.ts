@@ -1,10 +1,13 @@
-import { execFile } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { startDriveSimulator } from "../../host/testing/index.ts";
-import { cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
+import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 
 let drive;
 beforeAll(async () => {
@@ -108,3 +111,18 @@ test("the library example runs", async () => {
   });
   expect(stdout).toMatch(/Old draft.txt.*trashed: true/s);
 });
+
+test.skipIf(process.platform === "win32").each(["SIGINT", "SIGTERM"] as const)(
+  "%s cancels a call, which still reports and is audited",
+  async (signal) => {
+    const silent = createServer(() => child.kill(signal));
+    onTestFinished(() => void silent.close());
+    await once(silent.listen(0, "127.0.0.1"), "listening");
+    const endpoint = `https://www.googleapis.com=http://127.0.0.1:${silent.address().port}`;
+    const env = { TOOLCELL_HOME: temporaryFolder(), TOOLCELL_GOOGLE_TOKEN: drive.token };
+    const words = ["call", "google-drive.trash_file", '{"file_id":"notes"}', "--yes", "--endpoint", endpoint];
+    const child = spawn(process.execPath, [CLI, ...words], { env: cleanEnvironment(env) });
+    expect(JSON.parse(await text(child.stdout)).ok).toBe(false);
+    expect((await toolcell(["audit"], { env })).stdout).toContain("PATCH");
+  },
+);

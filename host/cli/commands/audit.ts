@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { AuditRecord } from "../../audit/audit.ts";
 import { matchesPattern, parsePattern } from "../../policy/pattern.ts";
 import { parseName } from "../../state/names.ts";
-import { parseDuration } from "../duration.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { parseDuration, wholeNumber } from "../values.ts";
 
 interface Flags extends StoredFlags {
   readonly allUsers?: boolean;
@@ -77,7 +77,5 @@ function describe(record: AuditRecord, { allUsers }: Flags): string[] {
 }
 
 function parseCount(text: string): number {
-  if (text === "all") return Infinity;
-  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Write a whole number above 0, or "all".');
+  return text.trim().toLowerCase() === "all" ? Infinity : wholeNumber(1, 1_000_000_000)(text);
 }

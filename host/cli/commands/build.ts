@@ -1,11 +1,13 @@
-import { type FSWatcher, watch } from "node:fs";
+import { existsSync, type FSWatcher, watch } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import type { Command } from "commander";
 import { buildPackage } from "../../build/build.ts";
 import { sourceFolders } from "../../build/project.ts";
 import { SetupError } from "../../common/failure.ts";
 import { printableLines } from "../../common/text.ts";
+import { ifPresent } from "../../store/node/private-file.ts";
 
 interface Flags {
   readonly out?: string;
@@ -34,6 +36,7 @@ async function build(project: string, { out = join(project, "dist"), debug }: Fl
 
 async function buildOnChange(project: string, flags: Flags): Promise<never> {
   for (;;) {
+    if (!existsSync(project)) throw new SetupError(`There is no folder ${project}. \`toolcell new\` starts a project.`);
     // Watching starts before the build, so that a change during it is not missed.
     const changed = nextChange(project);
     await build(project, flags).catch((error) => {
@@ -51,10 +54,19 @@ function nextChange(project: string): Promise<void> {
   return new Promise((resolve) => {
     const watchers: FSWatcher[] = folders.map((folder) =>
       watch(folder, (_event, name) => {
-        if (!name?.endsWith(".ts") || name.endsWith(".d.ts")) return;
+        const isSource = name?.endsWith(".ts") && !name.endsWith(".d.ts");
+        if (!isSource && hasFolders(project, folders)) return;
         for (const watcher of watchers) watcher.close();
         resolve();
       }),
     );
   });
+}
+
+/** A new folder has no watcher yet, and one that was moved in or out gives no event for its files. */
+function hasFolders(project: string, folders: readonly string[]): boolean {
+  return isDeepStrictEqual(
+    ifPresent(() => sourceFolders(project)),
+    folders,
+  );
 }

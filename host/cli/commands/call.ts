@@ -8,6 +8,7 @@ import { bundledOwner } from "../../packages/bundled.ts";
 import type { Origin } from "../../packages/definition.ts";
 import { createEventDisplay } from "../events.ts";
 import { addHostOptions, type HostFlags, hostOptions } from "../options.ts";
+import { stopSignal } from "../stop.ts";
 
 interface Flags extends HostFlags {
   readonly origin: Origin;
@@ -40,7 +41,7 @@ async function call(capability: string, json: string, flags: Flags): Promise<voi
     return (await import("../prompt.ts")).askOnTerminal(request);
   };
   // Closing cancels the call, which then cleans up, is audited and reports.
-  process.once("SIGINT", () => void host.close());
+  stopSignal().then(() => host.close());
   const display = createEventDisplay(flags.trace ?? false);
   const result = await host.invoke(capability, params, {
     origin: flags.origin,

@@ -5,6 +5,7 @@ import { printable, printableJson, printableLines } from "../../common/text.ts";
 import { bundledOwner } from "../../packages/bundled.ts";
 import type { ToolDefinition } from "../../packages/definition.ts";
 import { loadPackages } from "../../packages/load.ts";
+import { propertiesOf } from "../../schema/shape.ts";
 import { defaultHome } from "../../store/node/home.ts";
 import { addPackageOption, type HostFlags } from "../options.ts";
 
@@ -28,19 +29,19 @@ function page(tool: ToolDefinition): string {
     Parameters: members(tool.inputSchema),
     Output: members(tool.outputSchema ?? {}),
     Effects: [[...tool.effects, ...(tool.sensitive ? ["sensitive"] : [])].join(", ") || "none"],
-    Requests: Object.values(tool.routes ?? {}).map(({ method, url }) => `${method} ${url}`),
+    Requests: [...new Set(Object.values(tool.routes ?? {}).map(({ method, url }) => `${method} ${url}`))],
     Examples: tool.examples.flatMap((example) => [example.prompt, `  ${JSON.stringify(example.arguments)}`]),
   };
   const blocks = Object.entries(sections)
     .filter(([, lines]) => lines.length > 0)
-    .map(([title, lines]) => [title, ...new Set(lines.map((line) => `  ${printable(line)}`))].join("\n"));
+    .map(([title, lines]) => [title, ...lines.map((line) => `  ${printable(line)}`)].join("\n"));
   return [`${tool.id}\n${printableLines(tool.description)}`, ...blocks].join("\n\n");
 }
 
-function members({ properties, required }: JsonObject): string[] {
-  const rows = Object.entries(isJsonObject(properties) ? properties : {}).map(([name, given]) => {
+function members(object: JsonObject): string[] {
+  const rows = Object.entries(propertiesOf(object)).map(([name, given]) => {
     const schema = isJsonObject(given) ? given : {};
-    const optional = Array.isArray(required) && required.includes(name) ? "" : "?";
+    const optional = Array.isArray(object.required) && object.required.includes(name) ? "" : "?";
     const fallback = schema.default === undefined ? "" : ` = ${JSON.stringify(schema.default)}`;
     return { head: `${name}${optional}: ${typeOf(schema)}${fallback}`, description: schema.description ?? "" };
   });

@@ -7,8 +7,7 @@ import defineOnlyoffice from "../../onlyoffice/export-command.ts";
 import { openHost } from "../../open.ts";
 import { knownNames } from "../../packages/load.ts";
 import { defaultHome } from "../../store/node/home.ts";
-import { addServerOptions, type ServerFlags } from "../mcp-options.ts";
-import { hostOptions } from "../options.ts";
+import { addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
 
 export default function define(command: Command): void {
   command.description("Write the set-up that gives an agent these tools.");
@@ -53,8 +52,8 @@ function launchOf(flags: ServerFlags): Launch {
 /** Configs get committed and pasted into chats. */
 function withoutPassword(store: string): string {
   const url = new URL(store);
-  if (!url.password) return store;
-  console.error("The store's password is left out: write it in place of PASSWORD.");
-  url.password = "PASSWORD";
+  if (url.password) url.password = "PASSWORD";
+  if (url.searchParams.has("password")) url.searchParams.set("password", "PASSWORD");
+  if (url.href.includes("PASSWORD")) console.error("The store's password is left out: write it in place of PASSWORD.");
   return url.href;
 }

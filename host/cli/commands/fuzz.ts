@@ -1,8 +1,8 @@
 import { randomInt } from "node:crypto";
-import { join } from "node:path";
 import type { Command } from "commander";
 import { printable, printableLines, truncate } from "../../common/text.ts";
 import { readCurrentFolder } from "../../install/project.ts";
+import { cacheFolder } from "../../packages/cache.ts";
 import type { Package } from "../../packages/definition.ts";
 import { loadPackage } from "../../packages/load.ts";
 import { checkComponent, createNodeSandbox } from "../../sandbox/node/index.ts";
@@ -10,8 +10,8 @@ import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { defaultHome } from "../../store/node/home.ts";
 import { type Case, decodeCase, encodeCase } from "../../testing/fuzz/case.ts";
 import { fuzz, replay, type ToolReport } from "../../testing/fuzz/fuzz.ts";
-import { collect } from "../options.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { showStatus } from "../events.ts";
+import { collect, wholeNumber } from "../values.ts";
 
 interface Flags {
   readonly package?: string;
@@ -39,7 +39,7 @@ async function run(given: string | undefined, flags: Flags): Promise<void> {
   const spec = given ?? flags.package;
   const fuzzCase = flags.replay === undefined ? undefined : decodeCase(flags.replay);
   const subject = await (spec === undefined ? readCurrentFolder({ debug: true }) : loadPackage(spec, defaultHome()));
-  const options = { cacheDir: join(defaultHome(), "cache") };
+  const options = { cacheDir: cacheFolder(defaultHome()) };
   await checkComponent(subject, options);
   const sandbox = createNodeSandbox(options);
   try {
@@ -56,12 +56,11 @@ async function runAll(subject: Package, sandbox: Sandbox, flags: Flags, spec: st
   const width = Math.max(...subject.definition.tools.map((tool) => tool.id.length));
   const row = ({ tool, cases, succeeded }: ToolReport): string =>
     `${tool.padEnd(width)}  ${count(cases).padStart(9)} cases  ${count(succeeded).padStart(9)} succeeded`;
-  const showProgress = (line: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${line}`));
   const command = ["toolcell fuzz", spec && shellWord(spec), "--replay"].filter(Boolean).join(" ");
   let [total, problems] = [0, 0];
   console.log(`Fuzzing ${id} with --seed ${seed}`);
-  for await (const report of fuzz(subject, sandbox, { seed, cases, tools, onProgress: (r) => showProgress(row(r)) })) {
-    showProgress("");
+  for await (const report of fuzz(subject, sandbox, { seed, cases, tools, onProgress: (r) => showStatus(row(r)) })) {
+    showStatus("");
     console.log(
       row(report) + (report.unreached.size > 0 ? `  never reached: ${[...report.unreached].join(", ")}` : ""),
     );

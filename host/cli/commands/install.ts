@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { acceptanceOf, accountsWantedBy } from "../../accounts/acceptance.ts";
 import type { Account } from "../../accounts/account.ts";
@@ -8,6 +7,7 @@ import { printable } from "../../common/text.ts";
 import { changes, report } from "../../install/report.ts";
 import { checkInstallable, install } from "../../install/shelf.ts";
 import { type Candidate, readCandidate } from "../../install/source.ts";
+import { cacheFolder } from "../../packages/cache.ts";
 import { installedIds, loadInstalled } from "../../packages/installed.ts";
 import { checkComponent } from "../../sandbox/node/index.ts";
 import { openState } from "../../state/open.ts";
@@ -38,7 +38,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
     throw new SetupError(`The digest of ${spec} is ${digest}, not the one given. Nothing was installed.`);
   }
   checkInstallable(home, candidate);
-  await checkComponent(candidate, { cacheDir: join(home, "cache") });
+  await checkComponent(candidate, { cacheDir: cacheFolder(home) });
   const state = await openState({ home, store: flags.store, packages: [] });
   try {
     console.log(`${report(candidate, { from: candidate.from })}\n`);

@@ -18,9 +18,10 @@ import { parseName } from "../../state/names.ts";
 import { defaultHome } from "../../store/node/home.ts";
 import { keyRequired, secretKey } from "../../store/node/open.ts";
 import type { Store } from "../../store/store.ts";
-import { addEndpointOption, collect } from "../options.ts";
+import { addEndpointOption } from "../options.ts";
 import { askLine, canAsk, confirm } from "../prompt.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { collect } from "../values.ts";
 
 interface Flags extends StoredFlags {
   readonly account: string;

@@ -2,9 +2,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseUrl } from "../../common/url.ts";
 import type { McpOptions } from "../../mcp/server.ts";
 import { openHost } from "../../open.ts";
-import { addServerOptions, type ServerFlags } from "../mcp-options.ts";
-import { hostOptions } from "../options.ts";
-import { wholeNumber } from "../whole-number.ts";
+import { addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
+import { stopSignal } from "../stop.ts";
+import { parsePort, wholeNumber } from "../values.ts";
 
 interface Flags extends ServerFlags {
   readonly http?: boolean;
@@ -20,7 +20,7 @@ export default function define(command: Command): void {
     .description("Serve the tools over MCP: to one client on stdin and stdout, or with --http to everyone with a key.")
     .optionsGroup("Shared server:")
     .option("--http", "serve Streamable HTTP at /mcp; every request needs a key from `toolcell key issue`")
-    .addOption(httpOption("--port <port>", "0 takes a free one").argParser(wholeNumber(0, 65_535)).default(8710))
+    .addOption(httpOption("--port <port>", "0 takes a free one").argParser(parsePort).default(8710))
     .addOption(httpOption("--bind <address>", "the address to listen on").default("127.0.0.1"))
     .addOption(httpOption("--allow-host <name>", "a name that clients use for it (repeatable)").argParser(addHostname))
     .addOption(
@@ -61,11 +61,6 @@ async function serveHttp(mcp: McpOptions, flags: Flags): Promise<void> {
   await stopped;
   console.error(`Stopping: open requests have ${flags.drainSeconds} s to finish.`);
   await listener.drain(flags.drainSeconds * 1000);
-}
-
-/** Only the first signal of each kind is caught, so a second one ends the process at once. */
-function stopSignal(): Promise<unknown> {
-  return new Promise((resolve) => process.once("SIGTERM", resolve).once("SIGINT", resolve));
 }
 
 function httpOption(flags: string, description: string): Option {

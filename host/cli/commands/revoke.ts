@@ -1,14 +1,15 @@
 import type { Command } from "commander";
 import { SetupError } from "../../common/failure.ts";
-import { type JsonObject, member } from "../../common/json.ts";
-import { type Grant, removeGrants, sameJson } from "../../grants/grants.ts";
-import { argumentsFor, describeGrant } from "../../grants/terms.ts";
+import { type Grant, removeGrants } from "../../grants/grants.ts";
+import { couldCover, toolsMatching } from "../../grants/scope.ts";
+import { describeGrant } from "../../grants/terms.ts";
 import { loadPackages } from "../../packages/load.ts";
 import { matchesPattern, parsePattern } from "../../policy/pattern.ts";
 import { parseName } from "../../state/names.ts";
 import { defaultHome } from "../../store/node/home.ts";
-import { addPackageOption, collect } from "../options.ts";
+import { addPackageOption } from "../options.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { collect } from "../values.ts";
 
 interface Flags extends StoredFlags {
   readonly arg?: string[];
@@ -26,23 +27,14 @@ export default function define(command: Command): void {
 }
 
 async function revoke(pattern: string, flags: Flags): Promise<void> {
-  const argsByTool = new Map<string, JsonObject | undefined>();
-  for (const { definition } of flags.arg ? await loadPackages(flags.package, defaultHome()) : []) {
-    for (const tool of definition.tools.filter(({ id }) => matchesPattern(pattern, id))) {
-      argsByTool.set(tool.id, await argumentsFor(tool, flags.arg ?? []));
-    }
-  }
-  const couldCover = ({ tool, account = flags.account, arguments: held = {} }: Grant): boolean => {
-    const args = flags.arg ? argsByTool.get(tool) : {};
-    if (!args || (flags.account !== undefined && account !== flags.account)) return false;
-    return Object.entries(args).every(([name, value]) => sameJson(member(held, name) ?? value, value));
+  const matches =
+    flags.arg && (await toolsMatching(await loadPackages(flags.package, defaultHome()), pattern, flags.arg));
+  const isMeant = (grant: Grant): boolean => {
+    if (grant.user !== flags.user || !matchesPattern(pattern, grant.tool)) return false;
+    const args = matches ? matches.find(({ tool }) => tool.id === grant.tool)?.args : {};
+    return args !== undefined && couldCover(grant, args, flags.account);
   };
-  const removed = await withStore(flags, (store) =>
-    removeGrants(
-      store,
-      (grant) => grant.user === flags.user && matchesPattern(pattern, grant.tool) && couldCover(grant),
-    ),
-  );
+  const removed = await withStore(flags, (store) => removeGrants(store, isMeant));
   if (removed.length === 0) throw new SetupError("No grant matches. `toolcell status` lists them.");
   for (const grant of removed) printLine(`Revoked ${describeGrant(grant.tool, grant)}.`);
 }

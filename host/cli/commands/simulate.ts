@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { messageOf, SetupError } from "../../common/failure.ts";
 import { printable } from "../../common/text.ts";
 import { type SeenRequest, startDriveSimulator } from "../../testing/drive/index.ts";
+import { parsePort } from "../values.ts";
 
 interface Flags {
   readonly port: number;
@@ -12,10 +13,10 @@ interface Flags {
 
 export default function define(command: Command): void {
   command
-    .description("Serve a simulated Google Drive with sample files, on this machine only")
-    .option("--port <number>", "the port to listen on; 0 picks a free one", numberUpTo(65535), 4010)
+    .description("Serve a simulated Google Drive with sample files, on this machine only.")
+    .option("--port <number>", "the port to listen on; 0 picks a free one", parsePort, 4010)
     .option("--token <text>", "the token to accept", "simulated-drive-token")
-    .option("--fail-rate <share>", "fail this share of requests, from 0 to 1", numberUpTo(1), 0)
+    .option("--fail-rate <share>", "fail this share of requests, from 0 to 1", parseShare, 0)
     .option("--empty", "start without the sample files")
     .action(simulate);
 }
@@ -36,9 +37,7 @@ function report({ method, path, status, fault }: SeenRequest): void {
   console.error(`${status ?? "cut"} ${method} ${printable(path)}${fault ? " (injected fault)" : ""}`);
 }
 
-function numberUpTo(most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d*\.?\d+$/.test(text.trim()) && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a number from 0 to ${most}.`);
-  };
+function parseShare(text: string): number {
+  if (/^\d*\.?\d+$/.test(text.trim()) && Number(text) <= 1) return Number(text);
+  throw new InvalidArgumentError("Give a number from 0 to 1.");
 }

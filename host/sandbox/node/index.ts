@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { SetupError } from "../../common/failure.ts";
 import { DEFAULT_LIMITS } from "../../common/limits.ts";
 import { shippedPath } from "../../common/node/paths.ts";
+import { cached } from "../../packages/cache.ts";
 import type { Package } from "../../packages/definition.ts";
+import { PREPARATION_VERSION } from "../confined.ts";
 import { invalidComponent } from "../faults.ts";
 import { InThreadRunner } from "../in-thread.ts";
 import { compileProgram, type Program } from "../instance.ts";
@@ -53,8 +55,10 @@ async function load(source: Package, forWorker: boolean, cacheDir?: string): Pro
   if (source.trust === "bundled" && !forWorker) {
     return compileProgram(readFileSync(shippedPath("dist", "prepared", `${source.definition.componentDigest}.wasm`)));
   }
-  const { prepareCached } = await import("./cache.ts");
-  const prepared = await prepareCached(source, forWorker, cacheDir);
+  const name = `${source.definition.componentDigest}${forWorker ? ".worker" : ""}.v${PREPARATION_VERSION}`;
+  const prepared = await cached(cacheDir, name, async () =>
+    (await import("./preparer.ts")).prepare(await source.component(), forWorker),
+  );
   if (prepared instanceof Uint8Array) return compileProgram(prepared);
   const modules: Record<string, WebAssembly.Module> = {};
   for (const [name, bytes] of Object.entries(prepared.modules)) {
