@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, mkdirSync, realpathSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
@@ -107,5 +109,18 @@ test.skipIf(process.platform === "win32")(
     }
     expect((await call("list_files", null)).result.structuredContent.files).not.toEqual([]);
     expect(failureOf((await call("trash_file", { file_id: "notes" })).result).message).toContain("toolcell grant");
+  },
+);
+
+test.each(["redis://:swordfish@HOST", "redis://HOST?password=swordfish"])(
+  "the password in %s is left out",
+  async (url) => {
+    const away = createServer((socket) => socket.destroy());
+    onTestFinished(() => void away.close());
+    await once(away.listen(0, "127.0.0.1"), "listening");
+    const store = url.replace("HOST", `127.0.0.1:${away.address().port}`);
+    const { stdout, stderr } = await toolcell(["export", "mcp", "claude", "--store", store]);
+    expect(JSON.parse(stdout).mcpServers.toolcell.env.TOOLCELL_STORE).toBe(store.replace("swordfish", "PASSWORD"));
+    expect(stderr).toContain("password is left out");
   },
 );
