@@ -7,6 +7,9 @@ import { office, paragraph, relations, run, word, workbook } from "./office.ts";
 const textOf = async (...parts: Parameters<typeof word>) => (await docx.parse(word(...parts))).text;
 const csvOf = async (...parts: Parameters<typeof workbook>) => (await xlsx.parse(workbook(...parts))).sheets[0].csv;
 
+const level = (depth, format, text, start = 1, more = "") =>
+  `<w:lvl w:ilvl="${depth}"><w:start w:val="${start}"/><w:numFmt w:val="${format}"/>${more}<w:lvlText w:val="${text}"/></w:lvl>`;
+
 describe("DOCX", () => {
   test("finds headings by the name of their style, whatever its id", async () => {
     const styles = `<w:styles>
@@ -18,8 +21,6 @@ describe("DOCX", () => {
   });
 
   test("numbers clauses as Word shows them", async () => {
-    const level = (depth, format, text, start = 1) =>
-      `<w:lvl w:ilvl="${depth}"><w:start w:val="${start}"/><w:numFmt w:val="${format}"/><w:lvlText w:val="${text}"/></w:lvl>`;
     const numbering = `<w:numbering><w:abstractNum w:abstractNumId="0">
       ${level(0, "decimal", "%1.")}${level(1, "lowerLetter", "%1(%2)")}${level(2, "upperRoman", "%3", 1948)}${level(3, "bullet", "o")}
       </w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>
@@ -32,6 +33,31 @@ describe("DOCX", () => {
     expect(text.trim().split("\n\n").join("|")).toBe(
       "1. x|  1(a) x|  1(b) x|    MCMXLVIII x|    MCMXLIX x|      - x|2. x|  2(a) x|7. x|8. x|x",
     );
+  });
+
+  describe("in a contract", () => {
+    const numbering = `<w:numbering><w:abstractNum w:abstractNumId="0"><w:numStyleLink w:val="Clauses"/></w:abstractNum>
+      <w:abstractNum w:abstractNumId="1"><w:styleLink w:val="Clauses"/>${level(0, "upperRoman", "Article %1")}
+      ${level(1, "decimalZero", "Section %1.%2", 1, "<w:isLgl/>")}</w:abstractNum>
+      <w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num><w:num w:numId="2"><w:abstractNumId w:val="0"/></w:num></w:numbering>`;
+    const clause = (depth, { list = 1, mark = "", content = run("x") } = {}) =>
+      `<w:p><w:pPr><w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="${list}"/></w:numPr><w:rPr>${mark}</w:rPr></w:pPr>${content}</w:p>`;
+    const removed = `<w:del>${run("old")}</w:del>`;
+
+    test.each([
+      ["legal numbering has digits", [clause(0), clause(1)], "Article I x|Section 1.01 x"],
+      ["a list takes its numbers from its style", [clause(0, { list: 2 })], "Article I x"],
+      ["a skipped level counts", [clause(1), clause(0)], "Section 1.01 x|Article II x"],
+      [
+        "a deleted clause does not count",
+        [clause(0, { mark: "<w:del/>", content: removed }), clause(0)],
+        "Article I x",
+      ],
+      ["an emptied clause still counts", [clause(0, { content: removed }), clause(0)], "Article II x"],
+    ])("%s", async (_, clauses, labels) => {
+      const text = await textOf(clauses.join(""), { "numbering.xml": ["numbering", numbering] });
+      expect(text.trim().replace(/\n+ */g, "|")).toBe(labels);
+    });
   });
 
   test("keeps a table's columns, and a cell's text inside its cell", async () => {

@@ -11,6 +11,12 @@ export interface ParagraphStyle {
   ilvl?: string | undefined;
 }
 
+interface Paragraph extends ParagraphStyle {
+  text: string;
+  /** A tracked change has removed its mark, and with that its number. */
+  isRemoved?: boolean;
+}
+
 interface Table {
   readonly rows: string[][];
   /** The paragraphs of the open cell. */
@@ -26,9 +32,10 @@ export class Prose implements XmlListener {
   readonly #markerOf: (style: ParagraphStyle) => string;
   readonly #lines = new Lines();
   /** A text box puts paragraphs inside a paragraph, and a cell may hold a table. */
-  readonly #paragraphs: (ParagraphStyle & { text: string })[] = [];
+  readonly #paragraphs: Paragraph[] = [];
   readonly #tables: Table[] = [];
   #inText = false;
+  #inProperties = false;
   /** Every page of speaker notes has one. */
   #inSlideNumber = false;
   #link = "";
@@ -41,14 +48,22 @@ export class Prose implements XmlListener {
 
   open(name: string, attributes: Attributes): void {
     const table = this.#tables.at(-1);
+    const paragraph = this.#paragraphs.at(-1);
     switch (name) {
       case "p":
         this.#paragraphs.push({ text: "" });
         break;
+      case "pPr":
+        this.#inProperties = true;
+        break;
+      case "del":
+      case "moveFrom":
+        if (paragraph && this.#inProperties) paragraph.isRemoved = true;
+        break;
       case "pStyle":
       case "numId":
       case "ilvl":
-        Object.assign(this.#paragraphs.at(-1) ?? {}, { [name]: prefixed(attributes, "val") });
+        if (paragraph) paragraph[name] = prefixed(attributes, "val");
         break;
       case "t":
         this.#inText = true;
@@ -95,6 +110,7 @@ export class Prose implements XmlListener {
 
   close(name: string): void {
     if (name === "t") this.#inText = false;
+    else if (name === "pPr") this.#inProperties = false;
     else if (name === "fld") this.#inSlideNumber = false;
     else if (name === "hyperlink" && this.#link) this.#append(`](${this.#link})`);
     else if (name === "p") this.#closeParagraph();
@@ -115,7 +131,7 @@ export class Prose implements XmlListener {
     const paragraph = this.#paragraphs.pop();
     if (!paragraph) return;
     // An empty list item still takes a number.
-    const marker = this.#markerOf(paragraph);
+    const marker = paragraph.isRemoved ? "" : this.#markerOf(paragraph);
     const text = paragraph.text.trim();
     if (text) this.#emit(this.#noteLabel + marker + text);
     this.#noteLabel = "";

@@ -5,7 +5,7 @@ export type Attributes = Readonly<Record<string, string>>;
 
 /** Hears a part's elements by their names without a prefix. */
 export interface XmlListener {
-  /** Elements to pass over, with all that is inside them. */
+  /** Elements whose insides are passed over. */
   readonly skip?: ReadonlySet<string>;
   open(name: string, attributes: Attributes): void;
   text?(text: string): void;
@@ -32,7 +32,7 @@ export async function scanXml(xml: AsyncIterable<string>, listener: XmlListener)
         if (depth > skippingFrom) return;
         const name = localName(tag);
         if (listener.skip?.has(name)) skippingFrom = depth;
-        else listener.open(name, attributes);
+        listener.open(name, attributes);
       },
       ontext(text: string): void {
         if (depth < skippingFrom) listener.text?.(text);
