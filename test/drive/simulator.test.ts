@@ -191,11 +191,11 @@ describe("content", () => {
   test("an upload is converted when its metadata names a Google type", async () => {
     const create = (mimeType) =>
       google.files.create(
-        { requestBody: { name: "c", mimeType }, media: { mimeType: "text/csv", body: 'a,"b,c"\n' } },
+        { requestBody: { name: "c", mimeType }, media: { mimeType: "text/csv", body: '\ufeffa,"b,\n""c"\r\n\n,d,\n' } },
         UPLOAD,
       );
     const { data } = await create("application/vnd.google-apps.spreadsheet");
-    expect(sim.file(data.id).revisions[0].tabs).toEqual({ Sheet1: [["a", "b,c"]] });
+    expect(sim.file(data.id).revisions[0].tabs).toEqual({ Sheet1: [["a", 'b,\n"c'], [""], ["", "d", ""]] });
     expect(await refusal(create(DOC))).toBe("400 badRequest");
   });
 });
@@ -280,6 +280,11 @@ describe("faults", () => {
     await expect(trash().then(({ data }) => data.id.length)).rejects.toThrow();
     expect(sim.file("notes").trashed).toBe(trashed);
     expect((await trash()).status).toBe(200);
+  });
+
+  test("a pattern with the flag g strikes every request that it matches", async () => {
+    sim.inject({ on: /^files/g, status: 404, times: 2 });
+    for (const _ of [1, 2]) expect(await refusal(google.files.get({ fileId: "notes" }))).toBe("404 notFound");
   });
 
   test("a seed fails the same share of requests in the same way", async () => {

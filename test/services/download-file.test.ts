@@ -57,6 +57,7 @@ test.each([
   ["Slides", { slides: ["Hello"] }, {}, "Hello"],
   ["a Doc as plain text", { markdown: "Hello" }, { export_mime_type: "text/plain" }, "Hello"],
   ["a Doc as PDF", { markdown: "Hello" }, { export_mime_type: "application/pdf" }, "## Page 1\nHello\n"],
+  ["a Doc outside Latin-1 as PDF", { markdown: "ĩé" }, { export_mime_type: "application/pdf" }, "## Page 1\n?é\n"],
   ["DOCX", { content: renderDocx("Hello"), mimeType: DOCX }, {}, "Hello\n"],
   ["XLSX", { content: renderXlsx(TABS), mimeType: XLSX }, { sheet: "Figures" }, "answer,42\n"],
   ["PPTX", { content: renderPptx(["Hello"]), mimeType: PPTX }, {}, "## Slide 1\nHello\n"],

@@ -86,7 +86,7 @@ export class Faults {
 }
 
 function strikes({ on }: Fault, operation: string): boolean {
-  return on instanceof RegExp ? on.test(operation) : on === undefined || on === operation;
+  return on instanceof RegExp ? operation.search(on) >= 0 : on === undefined || on === operation;
 }
 
 export function errorReply(status: number, fault: Fault): RawReply {

@@ -1,5 +1,6 @@
 // Conversion into and out of Docs, Sheets and Slides.
 import { strFromU8, unzipSync } from "fflate";
+import { decodeText } from "../../common/text.ts";
 import { DriveError } from "./errors.ts";
 import { type Content, DOCUMENT, PRESENTATION, SPREADSHEET, type Tabs } from "./model.ts";
 import { DOCX, escapeXml, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "./render.ts";
@@ -52,7 +53,7 @@ export function convert(bytes: Buffer, from: string, to: string): Content {
   if (IMPORTS[from] !== to) throw new DriveError(400, "badRequest", `Cannot convert ${from} to ${to}.`);
   if (!from.startsWith("text/")) return { bytes: Buffer.from(officeWords(bytes)), exports: { [from]: bytes } };
   if (to === DOCUMENT) return { bytes };
-  return { bytes, tabs: { Sheet1: parseRows(bytes.toString(), from === "text/csv" ? "," : "\t") } };
+  return { bytes, tabs: { Sheet1: parseRows(decodeText(bytes), from === "text/csv" ? "," : "\t") } };
 }
 
 function officeWords(bytes: Buffer): string {
@@ -68,11 +69,14 @@ function officeWords(bytes: Buffer): string {
 }
 
 function parseRows(text: string, separator: string): string[][] {
-  const cell = new RegExp(`(?:^|${separator})(?:"((?:[^"]|"")*)"|([^${separator}]*))`, "g");
-  const lines = text.match(/(?:"[^"]*"|[^\r\n])+/g) ?? [];
-  return lines.map((line) =>
-    [...line.matchAll(cell)].map(([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare ?? ""),
-  );
+  const rows: string[][] = [[]];
+  const cell = new RegExp(`(?:"((?:[^"]|"")*)"|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, "g");
+  for (const [, quoted, bare = "", end] of text.replace(/\r?\n$/, "").matchAll(cell)) {
+    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
+    if (end === "") break;
+    if (end !== separator) rows.push([]);
+  }
+  return rows;
 }
 
 function firstTab(tabs: Tabs | undefined, separator: string): string {

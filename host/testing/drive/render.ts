@@ -94,7 +94,7 @@ function relations(parts: Part[]): Uint8Array {
   return strToU8(`<Relationships xmlns="${SCHEMAS}/package/2006/relationships">${list.join("")}</Relationships>`);
 }
 
-/** One page for each text, in Latin-1. */
+/** One page for each text. A character outside Latin-1 becomes a question mark. */
 export function renderPdf(pages: string[]): Uint8Array {
   const kids = pages.map((_, index) => `${4 + 2 * index} 0 R`).join(" ");
   const objects = [
@@ -102,7 +102,10 @@ export function renderPdf(pages: string[]): Uint8Array {
     `<< /Type /Pages /Kids [${kids}] /Count ${pages.length} /MediaBox [0 0 612 792] >>`,
     "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ...pages.flatMap((text, index) => {
-      const lines = text.split("\n").map((line) => `(${line.replace(/[\\()]/g, "\\$&")}) '`);
+      const lines = text
+        .replace(/[\u0100-\u{10ffff}]/gu, "?")
+        .split("\n")
+        .map((line) => `(${line.replace(/[\\()]/g, "\\$&")}) '`);
       const stream = `BT /F1 12 Tf 14 TL 72 740 Td ${lines.join(" ")} ET`;
       return [
         `<< /Type /Page /Parent 2 0 R /Resources << /Font << /F1 3 0 R >> >> /Contents ${5 + 2 * index} 0 R >>`,
