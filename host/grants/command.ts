@@ -1,31 +1,12 @@
 import { toByteString } from "../common/bytes.ts";
-import { type Call, LOCAL_USER } from "../common/call.ts";
+import type { Call } from "../common/call.ts";
 import { type JsonObject, member } from "../common/json.ts";
+import { commandLine, PLAIN_WORD } from "../common/shell.ts";
 import { encodeText } from "../common/text.ts";
 import { propertiesOf } from "../schema/shape.ts";
 
-/** Text that no shell, on any platform, reads as anything but one word. */
-const PLAIN_WORD = /^[\w/][\w@.+:/=-]{0,200}$/;
-/** Text that is as safe between double quotes, such as a Windows path. */
-const QUOTABLE = /^[\w/][\p{L}\p{N}_ @.+:/\\-]{0,200}\w$/u;
-
 /** With more, a command would not fit on a line of every terminal. */
 const MAX_REST_BYTES = 1500;
-
-/** A command for a person to paste. A word that a shell could misread is left for them to fill in. */
-export function commandLine(words: string, options: Readonly<Record<string, string | undefined>>): string {
-  const given = Object.entries(options).flatMap(([name, value]) =>
-    value === undefined || (name === "user" && value === LOCAL_USER)
-      ? []
-      : `--${name} ${asWord(value) ?? name.toUpperCase()}`,
-  );
-  return ["toolcell", words, ...given].join(" ");
-}
-
-function asWord(text: string): string | undefined {
-  if (PLAIN_WORD.test(text)) return text;
-  return QUOTABLE.test(text) ? `"${text}"` : undefined;
-}
 
 /**
  * The command that lets this call run. For a sensitive tool it is held to one hour and to all of the call's arguments,

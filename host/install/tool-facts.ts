@@ -3,6 +3,7 @@ import { isJsonObject, member } from "../common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../gate/standing.ts";
 import { EFFECT_WORDS } from "../grants/question.ts";
 import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../packages/definition.ts";
+import { propertiesOf } from "../schema/shape.ts";
 import { createNodeServices } from "../services/node/index.ts";
 import { routeWords, ruleWords } from "./route-words.ts";
 
@@ -71,8 +72,8 @@ export function hostOf({ host_pattern: pattern, port }: NetworkTarget): string {
   return pattern === "*" ? "any server" : pattern + (port && port !== 443 ? `:${port}` : "");
 }
 
-function finePrint({ credentials, ids, inputSchema: { properties }, maxRequestBytes }: ToolDefinition): string[] {
-  const parameters = Object.entries(isJsonObject(properties) ? properties : {});
+function finePrint({ credentials, ids, inputSchema, maxRequestBytes }: ToolDefinition): string[] {
+  const parameters = Object.entries(propertiesOf(inputSchema));
   return [
     ...credentials.map(
       ({ vendor, handle, audience, injection, scopes }) =>

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { shippedPath } from "../common/node/paths.ts";
+import { sha256 } from "../common/node/sha256.ts";
 import { encodeText } from "../common/text.ts";
 import type { Package, PackageDefinition } from "../packages/definition.ts";
 import { prepareModule } from "../sandbox/node/preparer.ts";
@@ -53,7 +53,7 @@ function withoutMarkup(text: string): string {
 
 /** The same for every export of a package, so that a later one replaces the earlier. */
 function guidOf(packageId: string): string {
-  const hex = createHash("sha256").update(`toolcell:${packageId}`).digest("hex").toUpperCase();
+  const hex = sha256(`toolcell:${packageId}`).toUpperCase();
   return `asc.{${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5")}}`;
 }
 

@@ -1,4 +1,5 @@
 // The stored form of a record: `{ version, key, value }`, or `{ version, key, sealed }` when it is encrypted.
+import { tryParseJson } from "../common/try-json.ts";
 import { lockLost, recordUnreadable } from "./failure.ts";
 import type { Backend, Change, Collection, Store } from "./store.ts";
 
@@ -88,17 +89,8 @@ function labelOf(collection: Collection<unknown>, key: string): string {
 }
 
 function parseEnvelope(collection: Collection<unknown>, text: string, place: string): Envelope {
-  const envelope = parseStored<Envelope>(text);
+  const envelope = tryParseJson<Envelope>(text);
   if (typeof envelope?.key !== "string") throw recordUnreadable(place, "is damaged. Restore it or delete it");
   if (envelope.version === collection.version) return envelope;
   throw recordUnreadable(place, `has format version ${envelope.version}, not ${collection.version}. Update Toolcell`);
-}
-
-/** Undefined for text that is not JSON. The parser's own message is dropped, because it may quote a secret. */
-export function parseStored<T>(text: string): T | undefined {
-  try {
-    return JSON.parse(text) ?? undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import pLimit from "p-limit";
 import type { CallEvent } from "../common/call.ts";
 import type { Json } from "../common/json.ts";
 import { decodeText, encodeText } from "../common/text.ts";
@@ -14,13 +15,13 @@ import { checkComponent } from "../sandbox/node/index.ts";
 /** Where `toolcell test` puts its debug build. */
 export const TEST_PACKAGE_VARIABLE: string = "TOOLCELL_TEST_PACKAGE";
 
-export interface HarnessOptions extends Pick<HostOptions, "credentials" | "files" | "limits"> {
+interface HarnessOptions extends Pick<HostOptions, "credentials" | "files" | "limits"> {
   /** A built package. Default: the debug build of `toolcell test`, or else `./dist`. */
   readonly package?: string | undefined;
 }
 
 /** What the service answers. The status defaults to 200. */
-export interface CannedReply {
+interface CannedReply {
   readonly status?: number;
   readonly headers?: HeaderMap;
   readonly json?: Json;
@@ -28,7 +29,7 @@ export interface CannedReply {
 }
 
 /** A request as it would have left this machine, credential included. */
-export interface SentRequest {
+interface SentRequest {
   readonly method: string;
   readonly url: string;
   readonly headers: HeaderMap;
@@ -36,7 +37,7 @@ export interface SentRequest {
   readonly body: string;
 }
 
-export interface Observed<Output> {
+interface Observed<Output> {
   readonly result: Result<Output>;
   readonly requests: readonly SentRequest[];
   readonly events: readonly CallEvent[];
@@ -66,7 +67,7 @@ export async function createHarness(options: HarnessOptions = {}): Promise<Harne
   const vendors = loaded.flatMap(({ definition }) => Object.keys(definition.auth));
   const credentials = options.credentials ?? Object.fromEntries(vendors.map((vendor) => [vendor, "test-token"]));
   let transport: Transport;
-  let previous: Promise<unknown> = Promise.resolve();
+  const inTurn = pLimit(1);
   const { host } = await openHost({
     files: options.files,
     limits: options.limits,
@@ -81,17 +82,17 @@ export async function createHarness(options: HarnessOptions = {}): Promise<Harne
     const requests: SentRequest[] = [];
     const events: CallEvent[] = [];
     transport = cannedTransport(replies, requests);
-    const result = await host.invoke(id, params, { onEvent: (event) => events.push(event), ...invokeOptions });
+    const onEvent = (event: CallEvent): void => {
+      events.push(event);
+      invokeOptions.onEvent?.(event);
+    };
+    const result = await host.invoke(id, params, { ...invokeOptions, onEvent });
     const extra = requests[replies.length];
     if (extra) throw new Error(`${id} sent ${extra.method} ${extra.url}, and the test has no reply left for it.`);
     return { result, requests, events };
   };
   return {
-    call(...args) {
-      const observed = previous.then(() => callNow(...args));
-      previous = observed.catch(() => {});
-      return observed;
-    },
+    call: (...args) => inTurn(() => callNow(...args)),
     async close() {
       await host.close();
       await rm(home, { recursive: true, force: true });

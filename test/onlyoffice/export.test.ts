@@ -18,9 +18,10 @@ const filesIn = (folder: string) =>
     .filter((path) => path.includes("."))
     .sort();
 
-test("writes a plugin and helper files by editor, and sends tools that need a credential to MCP", async () => {
-  const out = join(temporaryFolder(), "new folder");
-  const { code, stdout } = await exportTo(out, "office", "google-drive");
+const out = join(temporaryFolder(), "new folder");
+const { code, stdout } = await exportTo(out, "office", "google-drive");
+
+test("writes a plugin and helper files by editor, and sends tools that need a credential to MCP", () => {
   expect(code).toBe(0);
   expect(stdout).toMatch(
     /need a credential.*google-drive\.trash_file.*MCP.*export mcp onlyoffice --package google-drive/s,
@@ -47,9 +48,7 @@ test("writes a plugin and helper files by editor, and sends tools that need a cr
   expect(written.includes(process.cwd())).toBe(false);
 });
 
-test("the plugin carries the licence of each library that is bundled into it", async () => {
-  const out = temporaryFolder();
-  await exportTo(out);
+test("the plugin carries the licence of each library that is bundled into it", () => {
   const notices = Buffer.from(unzipSync(readFileSync(join(out, "office.plugin")))["NOTICES.txt"]).toString();
   // fast-uri comes with ajv, and AssemblyScript's library is in the module.
   const libraries = ["ajv/LICENSE", "fast-uri/LICENSE", "re2js/LICENSE", "comlink/LICENSE", "assemblyscript/NOTICE"];

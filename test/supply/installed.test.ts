@@ -10,12 +10,18 @@ import { install, uninstall } from "../../host/install/shelf.ts";
 import { readCandidate } from "../../host/install/source.ts";
 import { installedIds, loadInstalled } from "../../host/packages/installed.ts";
 import { loadPackages } from "../../host/packages/load.ts";
+import { checkComponent } from "../../host/sandbox/node/index.ts";
 import { createMemoryStore } from "../../host/store/memory.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 import { notes } from "./support.ts";
 
+// Preparing the component takes seconds, which each install would spend again.
+const prepared = temporaryFolder();
+await checkComponent(await readCandidate(notes()), { cacheDir: prepared });
+
 async function homeWith(...folders: string[]) {
   const home = temporaryFolder();
+  cpSync(prepared, join(home, "cache"), { recursive: true });
   const store = createMemoryStore();
   for (const folder of folders) await install(home, store, await readCandidate(folder), false);
   const folderOf = (id) =>

@@ -5,12 +5,12 @@ import { CallError, messageOf } from "../../common/failure.ts";
 import { isJsonObject, type Json, member, pointerPath } from "../../common/json.ts";
 import { MIB } from "../../common/limits.ts";
 import { decodeText, encodeText } from "../../common/text.ts";
+import { tryParseJson } from "../../common/try-json.ts";
 import type { HeaderMap, Hop } from "../../egress/egress.ts";
 import { type Endpoints, sentUrl } from "../../egress/endpoints.ts";
 import { inflate } from "../../egress/node/inflate.ts";
 import { createNodeTransport } from "../../egress/node/transport.ts";
 import { readBody } from "../../egress/reply.ts";
-import { parseStored } from "../../store/records.ts";
 
 const TIMEOUT_MS = 20_000;
 
@@ -42,7 +42,7 @@ export async function askVendor(
       body: form && encodeText(form.toString()),
       deadline,
     });
-    return { status: reply.status, json: parseStored(decodeText(await readBody(reply, MIB, inflate))) };
+    return { status: reply.status, json: tryParseJson(decodeText(await readBody(reply, MIB, inflate))) };
   } catch (error) {
     throw vendorUnavailable(url, deadline.reason ? "no reply came in time" : messageOf(error));
   } finally {

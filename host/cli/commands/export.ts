@@ -3,11 +3,11 @@ import { Argument, type Command } from "commander";
 import { shippedPath } from "../../common/node/paths.ts";
 import { printableJson } from "../../common/text.ts";
 import { type Launch, MCP_CLIENTS } from "../../mcp/client-config.ts";
-import defineOnlyoffice from "../../onlyoffice/export-command.ts";
+import { exportPlugins } from "../../onlyoffice/export.ts";
 import { openHost } from "../../open.ts";
 import { knownNames } from "../../packages/load.ts";
 import { defaultHome } from "../../store/node/home.ts";
-import { addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
+import { addPackageOption, addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
 
 export default function define(command: Command): void {
   command.description("Write the set-up that gives an agent these tools.");
@@ -15,7 +15,10 @@ export default function define(command: Command): void {
     .description("Print the config with which an MCP client starts this copy of Toolcell, with these options.")
     .addArgument(new Argument("[client]", "print this client's JSON alone").choices(Object.keys(MCP_CLIENTS)))
     .action(exportMcp);
-  defineOnlyoffice(command.command("onlyoffice"));
+  addPackageOption(command.command("onlyoffice"))
+    .description("Write a plugin that adds a package's tools (default: office) to ONLYOFFICE's AI agent.")
+    .option("--out <dir>", "write the plugin and its helper files here", "onlyoffice")
+    .action((flags: { package?: string[]; out: string }) => exportPlugins(flags.package ?? ["office"], flags.out));
 }
 
 async function exportMcp(client: keyof typeof MCP_CLIENTS | undefined, flags: ServerFlags): Promise<void> {

@@ -1,9 +1,9 @@
 // The plugin's hidden page. It passes the agent's calls to the host, which runs in a worker.
 import "./only-editor.ts";
 import { proxy, type Remote, wrap } from "comlink";
+import pLimit from "p-limit";
 import { messageOf } from "../../common/failure.ts";
 import type { Result } from "../../runtime/host.ts";
-import { createQueues } from "../../store/queue.ts";
 import type { AscGlobal } from "../asc.ts";
 import { type Editor, type ExportedPackage, eventName, type ToAgent, type ToPlugin } from "../protocol.ts";
 import type { WorkerHost } from "../worker/worker.ts";
@@ -21,7 +21,7 @@ type CallMessage = Extract<ToPlugin, { type: "call" }>;
 
 const desk = new PageDesk(send);
 const calls = new Map<string, AbortController>();
-const inTurn = createQueues();
+const inTurn = pLimit(1);
 let starting: Promise<Remote<WorkerHost>> | undefined;
 
 function send(message: ToAgent): void {
@@ -56,7 +56,7 @@ async function invoke({ tool, args, model }: CallMessage, signal: AbortSignal): 
 async function serve(message: CallMessage): Promise<void> {
   const controller = new AbortController();
   calls.set(message.id, controller);
-  const result = await inTurn("editor", () => invoke(message, controller.signal));
+  const result = await inTurn(() => invoke(message, controller.signal));
   calls.delete(message.id);
   send({ type: "result", id: message.id, result });
 }

@@ -3,7 +3,7 @@ import { ErrorReply } from "../error-reply.ts";
 import type { Service, ServiceContext, Services } from "../service.ts";
 import type { NodeServiceOptions } from "./options.ts";
 
-export interface NodeServices {
+interface NodeServices {
   readonly services: Services;
   close(): Promise<void>;
 }

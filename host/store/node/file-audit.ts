@@ -2,7 +2,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, rmSync, statSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../../common/limits.ts";
-import { parseStored } from "../records.ts";
+import { tryParseJson } from "../../common/try-json.ts";
 import { ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "./private-file.ts";
 
 const FILES_KEPT = 10;
@@ -41,7 +41,7 @@ export class FileAudit {
       const fd = ifPresent(() => openSync(join(this.#folder, name), "r"));
       if (fd === undefined) continue;
       for await (const line of createInterface(createReadStream("", { fd }))) {
-        const record = parseStored<object>(line);
+        const record = tryParseJson<object>(line);
         if (record) yield record;
       }
     }

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { tryParseJson } from "../../common/try-json.ts";
 import { storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
-import { parseStored } from "../records.ts";
 import type { Backend } from "../store.ts";
 import { MINUTE_MS } from "../window.ts";
 import { FileAudit } from "./file-audit.ts";
@@ -77,6 +77,6 @@ export function createFileBackend(home: string): Backend {
 }
 
 function liveValue(path: string): string | undefined {
-  const ticket = parseStored<Ticket>(ifPresent(() => readFileSync(path, "utf8")) ?? "");
+  const ticket = tryParseJson<Ticket>(ifPresent(() => readFileSync(path, "utf8")) ?? "");
   return ticket && ticket.expiresAt > Date.now() ? ticket.value : undefined;
 }

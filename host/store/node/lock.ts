@@ -1,10 +1,11 @@
 // A contender adds a claim to the folder, then looks for others, and holds the lock only if it sees none. Two cannot
 // both miss each other. No claim's name is ever used twice, so clearing a dead one cannot remove a live one.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { readlinkSync, rmSync, statSync, utimes, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sha256 } from "../../common/node/sha256.ts";
 import { LOCK_WAIT_MS, lockBusy, storeUnavailable } from "../failure.ts";
 import { fileNameFor, ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "./private-file.ts";
 
@@ -61,5 +62,5 @@ function isRunning(pid: number): boolean {
 /** Equal for processes that can see each other's ids. Containers may share a folder and a host name, yet not those. */
 function machineId(): string {
   const namespace = process.platform === "linux" ? ifPresent(() => readlinkSync("/proc/self/ns/pid")) : "";
-  return createHash("sha256").update(`${hostname()} ${namespace}`).digest("hex").slice(0, 12);
+  return sha256(`${hostname()} ${namespace}`).slice(0, 12);
 }

@@ -1,7 +1,8 @@
 // Files that only their owner can read, and that a crash leaves either old or new.
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { sha256 } from "../../common/node/sha256.ts";
 
 export const PRIVATE_MODE = 0o600;
 
@@ -35,7 +36,7 @@ export function flushFolder(path: string): void {
 
 /** A name that is safe on any file system, whatever the key holds and however its letters are cased. */
 export function fileNameFor(key: string): string {
-  const hash = createHash("sha256").update(JSON.stringify(key)).digest("hex").slice(0, 32);
+  const hash = sha256(JSON.stringify(key)).slice(0, 32);
   return `${key.replace(/[^A-Za-z0-9]+/g, "-").slice(0, 60)}-${hash}`;
 }
 

@@ -11,9 +11,9 @@ import { DEFAULT_USER, type FileSeed, type SharedDriveSeed, seedFile, seedShared
 import { type SeenRequest, serve } from "./serve.ts";
 import { Store } from "./store.ts";
 
-export type { Fault, FileSeed, RandomFaults, SeenRequest, SharedDriveSeed, StoredFile };
+export type { SeenRequest };
 
-export interface DriveSimulatorOptions extends Partial<Settings> {
+interface DriveSimulatorOptions extends Partial<Settings> {
   /** Default: any free port. It listens on 127.0.0.1 only. */
   readonly port?: number;
   /** The default user's token. Default: a random one. */
@@ -65,8 +65,9 @@ export interface DriveSimulator {
 
 /** Starts a stateful stand-in for Google Drive's v3 API. */
 export async function startDriveSimulator(options: DriveSimulatorOptions = {}): Promise<DriveSimulator> {
-  const { port = 0, token, samples = true, onRequest, ...chosen } = options;
-  const initial: Settings = { maxPageSize: Infinity, incompleteSearch: false, quotaBytes: 15 * 2 ** 30, ...chosen };
+  const { port = 0, token, samples = true, onRequest } = options;
+  const { maxPageSize = Infinity, incompleteSearch = false, quotaBytes = 15 * 2 ** 30 } = options;
+  const initial: Settings = { maxPageSize, incompleteSearch, quotaBytes };
   const settings = { ...initial };
   const store = new Store();
   const api = new Api(store, settings);

@@ -1,6 +1,7 @@
 // What a method of the API is, and what it is given.
 import type { IncomingHttpHeaders } from "node:http";
-import { isJsonObject } from "../../common/json.ts";
+import { isJsonObject, member } from "../../common/json.ts";
+import { tryParseJson } from "../../common/try-json.ts";
 import { DriveError, invalid } from "./errors.ts";
 import type { Shape } from "./shapes.ts";
 import { digest, type Store } from "./store.ts";
@@ -73,15 +74,10 @@ type Kinds = Readonly<Record<string, "string" | "boolean" | "object">>;
 
 /** A JSON body, which may hold only the members in `kinds`. */
 export function readJson<Body>(bytes: Buffer, kinds: Kinds): Partial<Body> {
-  let body: unknown;
-  try {
-    body = JSON.parse(bytes.toString() || "{}");
-  } catch {
-    body = undefined;
-  }
+  const body = tryParseJson(bytes.toString() || "{}");
   if (!isJsonObject(body)) throw new DriveError(400, "parseError", "Invalid JSON payload received.");
   for (const [name, value] of Object.entries(body)) {
-    if (!kinds[name]) {
+    if (!member(kinds, name)) {
       throw new DriveError(403, "fieldNotWritable", `The resource body includes ${name}, which is not writable.`);
     }
     if (typeof value !== kinds[name]) throw invalid(`Invalid value for ${name}.`);

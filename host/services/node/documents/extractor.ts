@@ -1,6 +1,7 @@
 import { pipeline } from "node:stream/promises";
 import type { Deadline } from "../../../common/deadline.ts";
 import { CallError } from "../../../common/failure.ts";
+import { tryParseJson } from "../../../common/try-json.ts";
 import type { Chunks } from "../download.ts";
 import type { Extracted, ExtractorAnswer } from "./extraction.ts";
 import type { ExtractorProcess } from "./extractor-processes.ts";
@@ -26,11 +27,9 @@ async function readAnswer(pieces: AsyncIterable<string>): Promise<ExtractorAnswe
     // Quotes and line ends take two characters each in JSON.
     checkTextLength(json.length / 2);
   }
-  try {
-    return JSON.parse(json) as ExtractorAnswer;
-  } catch {
-    throw crashed();
-  }
+  const answer = tryParseJson<ExtractorAnswer>(json);
+  if (!answer) throw crashed();
+  return answer;
 }
 
 function crashed(): CallError {

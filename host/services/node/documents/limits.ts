@@ -1,7 +1,7 @@
 import { CallError } from "../../../common/failure.ts";
 import { MIB } from "../../../common/limits.ts";
 
-export const MAX_DOCUMENT_BYTES: number = 256 * MIB;
+const MAX_DOCUMENT_BYTES = 256 * MIB;
 /** The XML of an Office file, unzipped. */
 export const MAX_UNZIPPED_BYTES: number = 1024 * MIB;
 export const MAX_XML_DEPTH: number = 500;

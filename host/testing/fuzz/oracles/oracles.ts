@@ -1,6 +1,7 @@
 // What must hold for every call. Each oracle looks at the edges of the host, and not at the host's verdict.
 import type { Failure } from "../../../common/failure.ts";
 import { isJsonObject, type Json, member } from "../../../common/json.ts";
+import { tryParseJson } from "../../../common/try-json.ts";
 import type { ToolDefinition } from "../../../packages/definition.ts";
 import type { SchemaCheck } from "../../../schema/check.ts";
 import type { Case } from "../case.ts";
@@ -47,7 +48,7 @@ function trap({ guest, result }: Evidence): string | undefined {
 
 function output({ guest, checkOutput, fuzzCase }: Evidence): string | undefined {
   if (!guest?.response?.ok) return undefined;
-  const value = parseOrUndefined(guest.response.output);
+  const value = parseIgnoringBom(guest.response.output);
   if (value === undefined) return "Its output is not JSON.";
   // Raw parameters may break a pattern, which only a host checks, and an output may repeat them.
   const fault = fuzzCase.raw === undefined ? checkOutput?.(value) : undefined;
@@ -86,7 +87,7 @@ function refusal({ guest, answered, result, tool, fuzzCase: { params, raw, decli
   const { required } = tool.inputSchema;
   if (raw === undefined || !guest?.received.length || !Array.isArray(required) || required.length === 0)
     return undefined;
-  const given = parseOrUndefined(raw);
+  const given = parseIgnoringBom(raw);
   const isUsable = isJsonObject(given) && member(given, "action") === undefined;
   return isUsable ? undefined : "It acted on parameters that are no JSON object, or that have an action member.";
 }
@@ -111,10 +112,6 @@ function holdsSecret(content: string | Uint8Array = ""): boolean {
   return SECRET_TRACES.some((trace) => text.includes(trace));
 }
 
-function parseOrUndefined(text: string): Json | undefined {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
+function parseIgnoringBom(text: string): Json | undefined {
+  return tryParseJson(text.replace(/^\uFEFF/, ""));
 }

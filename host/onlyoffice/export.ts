@@ -1,8 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Command } from "commander";
-import { addPackageOption } from "../cli/options.ts";
 import { messageOf, SetupError } from "../common/failure.ts";
+import { shellWord } from "../common/shell.ts";
 import { printable } from "../common/text.ts";
 import type { Package } from "../packages/definition.ts";
 import { loadPackages } from "../packages/load.ts";
@@ -11,20 +10,11 @@ import { helperFile } from "./helper-file.ts";
 import { needsAccount, offeredTools } from "./offered-tools.ts";
 import type { OfferedTool } from "./protocol.ts";
 
-interface Flags {
-  readonly package?: string[];
-  readonly out: string;
-}
-
-export default function define(command: Command): void {
-  addPackageOption(command)
-    .description("Write a plugin that adds a package's tools (default: office) to ONLYOFFICE's AI agent.")
-    .option("--out <dir>", "write the plugin and its helper files here", "onlyoffice")
-    .action(async ({ package: names = ["office"], out }: Flags) => {
-      for (const name of new Set(names)) {
-        for (const source of await loadPackages([name], defaultHome())) await exportPackage(source, name, out);
-      }
-    });
+/** Writes a plugin and helper files for each package into `out`, and says what it wrote and what it left out. */
+export async function exportPlugins(names: readonly string[], out: string): Promise<void> {
+  for (const name of new Set(names)) {
+    for (const source of await loadPackages([name], defaultHome())) await exportPackage(source, name, out);
+  }
 }
 
 async function exportPackage(source: Package, name: string, out: string): Promise<void> {
@@ -44,7 +34,7 @@ async function exportPackage(source: Package, name: string, out: string): Promis
   if (withAccount.length === 0) return;
   say(`Left out, as they need a credential and none is ever written into an export: ${withAccount.join(", ")}`);
   say("They reach ONLYOFFICE through MCP, in its desktop app (9.2 or later). For the settings, run:");
-  say(`  toolcell export mcp onlyoffice --package ${/^[\w./-]+$/.test(name) ? name : "PACKAGE"}`);
+  say(`  toolcell export mcp onlyoffice --package ${shellWord(name) ?? "PACKAGE"}`);
 }
 
 async function writeFiles(source: Package, tools: readonly OfferedTool[], out: string): Promise<void> {
