@@ -2,9 +2,9 @@ import type { Call, Decision } from "../common/call.ts";
 import { Cancellable } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { copyJson, member } from "../common/json.ts";
-import { grantCommand } from "../grants/command.ts";
 import type { Grants } from "../runtime/state.ts";
 import type { Approval, ApprovalRequest, Approver } from "./approval.ts";
+import { grantCommand } from "./grant-command.ts";
 import type { Standing } from "./standing.ts";
 
 interface Asking {

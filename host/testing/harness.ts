@@ -7,7 +7,9 @@ import type { CallEvent } from "../common/call.ts";
 import type { Json } from "../common/json.ts";
 import { decodeText, encodeText } from "../common/text.ts";
 import type { HeaderMap, Transport } from "../egress/egress.ts";
-import { type HostOptions, openHost } from "../open.ts";
+import { openHost } from "../open.ts";
+import type { HostOptions } from "../options.ts";
+import { cacheFolder } from "../packages/cache.ts";
 import { loadPackages } from "../packages/load.ts";
 import type { InputOf, InvokeOptions, OutputOf, Result } from "../runtime/host.ts";
 import { checkComponent } from "../sandbox/node/index.ts";
@@ -63,7 +65,7 @@ export async function createHarness(options: HarnessOptions = {}): Promise<Harne
   const loaded = await loadPackages(packages, undefined);
   const home = await mkdtemp(join(tmpdir(), "toolcell-harness-"));
   // Preparing a component takes seconds. Done now, it does not count against the first test's time.
-  for (const source of loaded) await checkComponent(source, { cacheDir: join(home, "cache") });
+  for (const source of loaded) await checkComponent(source, { cacheDir: cacheFolder(home) });
   const vendors = loaded.flatMap(({ definition }) => Object.keys(definition.auth));
   const credentials = options.credentials ?? Object.fromEntries(vendors.map((vendor) => [vendor, "test-token"]));
   let transport: Transport;

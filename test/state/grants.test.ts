@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { forgetAccount, saveAccount } from "../../host/accounts/manage.ts";
 import type { ApprovalRequest } from "../../host/gate/approval.ts";
-import { grantCommand } from "../../host/grants/command.ts";
+import { grantCommand } from "../../host/gate/grant-command.ts";
 import { addGrant, type GrantTerms, listGrants, removeGrants } from "../../host/grants/grants.ts";
 import { approvalQuestion } from "../../host/grants/question.ts";
 import type { Package } from "../../host/packages/definition.ts";

@@ -20,9 +20,11 @@ export function routeOf(tool: ToolDefinition, known: Known, request: SentRequest
   for (const { injection } of tool.credentials) {
     if (injection.type === "query_param") url.searchParams.delete(injection.name);
   }
-  const fitting = Object.entries(tool.routes ?? {}).filter(([, route]) => fitsRoute(route, known, request, url));
+  const routes = Object.entries(tool.routes ?? {});
+  const fitting = (tied: boolean): string | undefined =>
+    routes.find(([, route]) => /\{\w+\./.test(route.url) === tied && fitsRoute(route, known, request, url))?.[0];
   // A path that is tied to a reply fits here whatever it holds, so the other kind is the better guess.
-  return (fitting.find(([, route]) => !/\{\w+\./.test(route.url)) ?? fitting[0])?.[0];
+  return fitting(false) ?? fitting(true);
 }
 
 /** Whether a tool's network targets take in a URL. */
@@ -66,7 +68,8 @@ function fits(rule: Json | undefined, value: Json, known: Known, asText: boolean
     );
   }
   if (typeof rule === "string" && known.replies && /^\{\w+\.[^{}]+\}$/.test(rule)) {
-    return placesIn(known.replies).some((place) => isSame(place.value, value, asText));
+    const given = placesIn(known.replies).map((place) => place.value);
+    return given.includes(value) || given.some((each) => isSame(each, value, asText));
   }
   const wanted = typeof rule === "string" ? fill(rule, known.args) : rule;
   if (wanted === ANYTHING) return true;
