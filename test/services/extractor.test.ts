@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants, deflateRawSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { DOCX, PPTX, renderPdf, renderPptx } from "../../host/testing/drive/render.ts";
+import { cleanEnvironment } from "../support/cli.ts";
 import { reply } from "../support/puppet.ts";
 import { cutAfter, noise, source, withServices } from "./harness.ts";
 import { paragraph, word } from "./office.ts";
@@ -69,6 +70,18 @@ describe("the process that is started ahead", () => {
     const { close, spare } = await afterOneRead();
     await close();
     expect(spare.killed).toBe(true);
+  });
+
+  test("does not keep alive a program that never closes its host", async () => {
+    const program = `import { createHost } from "toolcell";
+      import { startDriveSimulator } from "toolcell/testing";
+      const drive = await startDriveSimulator();
+      const host = await createHost({ credentials: { google: drive.token }, endpoints: drive.endpoints });
+      console.log((await host.invoke("google-drive.download_file", { file_id: "contract" })).output.content);
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      await drive.close();`;
+    const options = { env: cleanEnvironment(), encoding: "utf8", timeout: 60_000 };
+    expect(execFileSync(process.execPath, ["--input-type=module", "-e", program], options)).toContain("30 days");
   });
 
   test("ends when the host is gone", async () => {

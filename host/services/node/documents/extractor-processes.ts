@@ -1,5 +1,6 @@
 import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { shippedPath } from "../../../common/node/paths.ts";
 import type { Format } from "./extraction.ts";
 
@@ -32,7 +33,10 @@ export class ExtractorProcesses {
     } finally {
       child.kill("SIGKILL");
       // Later, so that neither this call's result nor a command that is about to end waits for it.
-      setTimeout(() => this.#addSpare(format)).unref();
+      // If it cannot be started, the next call tries for itself and says why.
+      sleep(0, undefined, { ref: false })
+        .then(() => this.#addSpare(format))
+        .catch(() => {});
     }
   }
 
