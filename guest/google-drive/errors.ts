@@ -19,6 +19,7 @@ class ErrorReply {
 
 /** Leaves room for the advice within a failure's 512 characters. */
 const QUOTED_LENGTH: i32 = 220;
+const WAIT: string = "Wait a minute, then try again.";
 
 export function explain(response: Response): string {
   const reply = response.tryJson<ErrorReply>();
@@ -78,14 +79,14 @@ function adviceOnReason(reason: string, said: string): string | null {
     return "Access may have been given and only the email failed: check list_permissions.";
   }
   if (reason === "sharingratelimitexceeded" || reason === "dailylimitexceeded") return "Try again in some hours.";
-  if (reason.endsWith("ratelimitexceeded")) return "Wait a minute, then try again.";
+  if (reason.endsWith("ratelimitexceeded")) return WAIT;
   if (reason.includes("inherited")) return "The access comes from a folder or drive above. Change it there.";
   return null;
 }
 
 function adviceOnStatus(status: i32): string {
   if (status === 401) return "Run `toolcell login google`, or give a new token.";
-  if (status === 429 || status >= 500) return "Wait a minute, then try again.";
+  if (status === 429 || status >= 500) return WAIT;
   if (status === 404) return `Check the id with list_files, or give the file's whole link. ${scopeNote()}`;
   if (status !== 400) return "Trying again will not help.";
   const onQuery = argument("query") ? " `query` takes Drive's query syntax; plain words go in `text`." : "";

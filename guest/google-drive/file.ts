@@ -7,6 +7,11 @@ export const FILE_FIELDS: string =
 /** The query of most requests that answer with one file. */
 export const FILE_QUERY = { fields: FILE_FIELDS, supportsAllDrives: true };
 
+export class FileId {
+  /** @id file */
+  file_id!: string;
+}
+
 export class Person {
   /** @json emailAddress */
   email: string | null = null;

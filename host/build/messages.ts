@@ -1,3 +1,6 @@
+export const JSON_TYPES: string =
+  "string, bool, i32, u32, i64, f64, Text, Json, Box, an array, a Map of strings, or a class whose members are those";
+
 /**
  * Messages of the compiler that would mislead, or leave a TypeScript programmer with no way on.
  * Each pattern is tried on the message, a newline, and the line that it is about.
@@ -11,6 +14,12 @@ const REWORDED: [RegExp, string][] = [
   [
     /^Not implemented: Exceptions/,
     "There is no try. To look at a failure, use a route's fetch() or a service's attempt().",
+  ],
+  [/^Not implemented: Closures/, "A callback cannot use the locals around it. Write a loop."],
+  [/^Cannot find name 'JSON'/, "There is no JSON. The SDK has parse<T>(text) and stringify(value)."],
+  [
+    /^Identifier expected\.\n.*\b(class|default|delete|export|for|function|import|in|new|of|private|public|return):/,
+    "Put quotes around a name that is a keyword.",
   ],
   [/^File '~lib\/toolcell/, 'A tool imports from "toolcell/guest/sdk".'],
   [/ expected\.\n.*\b(async|await)\s/, "There is no async or await. send() waits for its reply."],

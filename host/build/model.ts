@@ -1,4 +1,5 @@
 // What the build learns from a package's source. `read` makes it, and `emit` writes it out.
+import type * as Ast from "assemblyscript";
 import type { Json, JsonObject } from "../common/json.ts";
 import type { Effect, Example, IdRule, Permissions, Route } from "../packages/definition.ts";
 import type { SourceFile } from "./read/sources.ts";
@@ -28,6 +29,7 @@ export interface ClassType {
   readonly kind: "class";
   readonly name: string;
   readonly file: SourceFile;
+  readonly node: Ast.ClassDeclaration;
   readonly members: Member[];
 }
 
@@ -47,6 +49,7 @@ export interface Member {
 
 export interface DeclaredRoute {
   readonly name: string;
+  readonly node: Ast.Node;
   /** Its case in the generated `fillRoute`. */
   readonly number: number;
   readonly route: Route;
@@ -113,6 +116,11 @@ export function membersWithin(type: Type, outer: readonly Type[] = []): Member[]
   if (type.kind !== "class") return "element" in type ? membersWithin(type.element, outer) : [];
   if (outer.includes(type)) return [];
   return type.members.flatMap((member) => [member, ...membersWithin(member.type, [...outer, type])]);
+}
+
+/** Of a number, a length or a count. */
+export function boundsOf(tags: Constraints): [least: number | undefined, most: number | undefined] {
+  return [tags.minimum ?? tags.minLength ?? tags.minItems, tags.maximum ?? tags.maxLength ?? tags.maxItems];
 }
 
 export function isPayload(member: Member): boolean {

@@ -11,46 +11,30 @@ export default async function measure(): Promise<Row[]> {
   const component = readFileSync(COMPONENT);
   const source = { ...packageOf(component), trust: "bundled" } as const;
   const sandbox = createNodeSandbox();
-  const call = async (action: string, params: string) => {
+  const list = async (body: Buffer) => {
     const response = await run(sandbox, source, {
-      params,
-      context: JSON.stringify({ capability_id: `google-drive.${action}` }),
-      httpRequest: async ({ method, url }) => ({
-        ok: true,
-        status: 200,
-        headersJson: "{}",
-        body: cannedReply(method, url),
-      }),
+      params: '{"page_size":1000}',
+      context: '{"capability_id":"google-drive.list_files"}',
+      httpRequest: async () => ({ ok: true, status: 200, headersJson: "{}", body }),
     });
     if (!response.ok) throw new Error(response.error.message);
   };
-  const list = cannedReply("GET", "?pageSize=1000");
-  const upload = JSON.stringify({
-    name: "notes.txt",
-    content: "A line of a text file, of about the usual length.\n".repeat(20_000),
-  });
-  const works = [
-    [
-      "list of 1,000 files",
-      () => call("list_files", '{"page_size":1000}'),
-      () => JSON.stringify(JSON.parse(list.toString())),
-    ],
-    ["upload of 1 MB", () => call("upload_file", upload), () => JSON.stringify(JSON.parse(upload))],
+  const compact = cannedReply("GET", "?pageSize=1000");
+  const files = JSON.parse(compact.toString()).files.map((file: object, index: number) =>
+    Object.fromEntries(Object.entries({ ...file, name: `四半期の報告書 ${index}.pdf` }).reverse()),
+  );
+  const replies = [
+    ["list of 1,000 files, guest alone", compact],
+    ["The same indented, in another order, with Japanese names", Buffer.from(JSON.stringify({ files }, null, 2))],
   ] as const;
   const rows: Row[] = [{ work: "Drive's component", unit: "KB", ours: component.length / 1000 }];
-  for (const [work, guest, node] of works) {
+  for (const [work, body] of replies) {
+    const contenders = [() => list(body), async () => JSON.stringify(JSON.parse(body.toString()))];
     const [ours, theirs] = await takeTurns(
       5,
-      [guest, async () => node()].map((once) => () => callsPerSecond(once, 1, 500)),
+      contenders.map((once) => () => callsPerSecond(once, 1, 500)),
     );
-    rows.push({
-      work: `${work}, guest alone`,
-      unit: "calls/s",
-      ours,
-      against: "JSON.parse and stringify",
-      theirs,
-      target: 1,
-    });
+    rows.push({ work, unit: "calls/s", ours, against: "JSON.parse and stringify", theirs, target: 1 });
   }
   await sandbox.close();
   return rows;

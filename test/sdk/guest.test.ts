@@ -197,6 +197,11 @@ describe("JSON, against JSON.parse", () => {
     expect(echo('{"text":null,"points":[{"x":1,"label":null}]}')).toBe('{"points":[{"x":1,"label":"none"}]}');
   });
 
+  test("a class has all the members of a base that holds it", () => {
+    const tree = { first: { first: { size: 1, label: "b" }, size: 2, label: "a" }, size: 3 };
+    expect(JSON.parse(probe("tree", JSON.stringify(tree))).result).toEqual(tree);
+  });
+
   test("base64 agrees with Buffer", () => {
     fc.assert(
       fc.property(fc.string({ unit: "binary" }), fc.constantFrom("base64", "base64url"), (text, alphabet) => {
@@ -249,6 +254,10 @@ describe("failures come back as values", () => {
   test("from an index out of range, also through an indirect call", () => {
     for (const what of ["other", "indirect"])
       expect(probe(what)).toMatchObject({ kind: "executor", code: "guest_trap" });
+  });
+
+  test("from a subclass of Failure, whatever its name", () => {
+    expect(probe("gone", "It is gone.")).toEqual({ kind: "client", code: "gone", message: "It is gone." });
   });
 
   test("from a request, and nothing more is sent", () => {

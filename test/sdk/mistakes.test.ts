@@ -59,6 +59,20 @@ test.each([
   ["size: i32 = 5", "size: i32 = 5; body: Payload | null = null", 13, 'write text: "{body}"'],
   ["size: i32 = 5", "size: i32 = 5; bodies!: Payload[]", 4, "cannot be a Payload"],
   ["size: i32 = 5;", "size: i32 = 5; part: Part | null = null } class Part { body!: Payload", 13, "the input itself"],
+  ["size: i32 = 5", "size: i32 = 5; /** @json size */ count!: i32", 4, 'also spelled "size"'],
+  ["size: i32 = 5", "size: i32 = 5; /** @minLength 1.5 */ a!: string", 4, "whole number"],
+  ["size: i32 = 5", "size: i32 = 5; a: string[] = [1]", 4, "must be string"],
+  ["@minimum 1", "@minimum 9 @maximum 1", 4, "No value is"],
+  ["class Input {", "class Base extends Input {} class Input extends Base {", 2, "another plain class"],
+  ["GET /items", "GET /items/{size", 6, "no partner"],
+  ['page: "*"', 'default: "*"', 7, "Put quotes"],
+  ['page: "*"', 'page: { number: "*" }', 7, "$oneOf"],
+  ['with("page", 1)', 'with("page", <u8>1)', 13, '"u8" as JSON'],
+  ['with("page", 1)', 'with("page", new Set<string>())', 13, '"Set<String>" as JSON'],
+  ['with("page", 1)', 'with("page", new Payload())', 13, '"Payload" as JSON'],
+  ['with("page", 1)', 'with("page", Date.now())', 13, "Date.now"],
+  ['with("page", 1)', 'with("page", Math.random())', 13, "Math.random"],
+  ["return get", "JSON.stringify(input); return get", 14, "stringify(value)"],
   ["GET /items", "GET /items?a=1", 6, "method and a path"],
   ["route<Empty>", "route", 6, "route<Reply>"],
   ["query:", "querry:", 7, '"querry" is not known'],
@@ -88,6 +102,16 @@ test("a mistake in package.ts is reported at its member", async () => {
   await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(/^package\.ts:4: "origin"/);
 });
 
+test.each(["beforeSend(): void {}", "explainError(status: i32): string { return '' }"])(
+  "the hook %s is reported at its line",
+  async (hook) => {
+    const folder = project(ACTION, `${PACKAGE}\nexport function ${hook}`);
+    await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(
+      /^package\.ts:6: \w+ is a function that takes/,
+    );
+  },
+);
+
 test("a sign-in that could never work is refused", async () => {
   const credential = `credential: {
     vendor: "tiny", handle: "key", injection: { type: "header", name: "authorization" },
@@ -111,6 +135,14 @@ test("a payload goes nowhere but into a whole body", async () => {
     '"POST /items", { text: "{body}", headers: { "x-copy": "{body}" },',
   );
   await expect(buildPackage(project(action), temporaryFolder())).rejects.toThrow("use it nowhere else");
+});
+
+test("classes in files of any name are known to the build", async () => {
+  const action = `import { Note } from "../mes données/it's é";\n${ACTION.replace('"page", 1', '"page", new Note()')}`;
+  const folder = project(action);
+  mkdirSync(join(folder, "mes données"));
+  writeFileSync(join(folder, "mes données", "it's é.ts"), "export class Note { size: i32 = 1 }");
+  expect((await buildPackage(folder, temporaryFolder())).actions).toEqual(["get"]);
 });
 
 test("a build does not replace folders that it did not write", async () => {

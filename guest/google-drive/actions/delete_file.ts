@@ -1,13 +1,8 @@
 import { action, Empty, route } from "toolcell/guest/sdk";
 import { checkDeleted } from "../errors";
+import { FileId } from "../file";
 
-class Input {
-  /** @id file */
-  file_id!: string;
-}
-
-class Output {
-  file_id!: string;
+class Output extends FileId {
   deleted!: bool;
 }
 
@@ -22,7 +17,7 @@ action({ sensitive: true, examples: [{ prompt: "Delete the export for good", arg
  * Permanently delete a file, or a folder with all it holds. This cannot be undone: use trash_file unless the user
  * asked for permanent deletion.
  */
-export function run(input: Input): Output {
+export function run(input: FileId): Output {
   checkDeleted(remove.fetch());
   return { file_id: input.file_id, deleted: true };
 }

@@ -1,12 +1,8 @@
 import { action, malformedReply, Request, route } from "toolcell/guest/sdk";
+import { FileId } from "../file";
 import { resolveFile, Shortcut, TARGET_PATH } from "../lookup";
 import { PERMISSION_FIELDS, Permission } from "../permission";
 import { given } from "../words";
-
-class Input {
-  /** @id file */
-  file_id!: string;
-}
 
 class Output {
   /** The file that these are for. */
@@ -38,7 +34,7 @@ const ofTarget = route<Page>(`GET ${TARGET_PATH}/permissions`, { query: QUERY })
 action({ examples: [{ prompt: "Is the price list public?", arguments: { file_id: "1AbC" } }] });
 
 /** List everyone with access to a file, through its folders too, and say whether it is public. */
-export function run(input: Input): Output {
+export function run(input: FileId): Output {
   const permissions = everyPage(ofFile.request());
   if (!mayBeShortcut(permissions)) return report(input.file_id, permissions, null);
   const found = resolveFile();

@@ -1,10 +1,5 @@
 import { action, Failure, FailureKind, route } from "toolcell/guest/sdk";
-import { FILE_QUERY, File, FileResult } from "../file";
-
-class Input {
-  /** @id file */
-  file_id!: string;
-}
+import { FILE_QUERY, File, FileId, FileResult } from "../file";
 
 const restore = route<File>("PATCH /drive/v3/files/{file_id}", {
   query: FILE_QUERY,
@@ -15,7 +10,7 @@ const restore = route<File>("PATCH /drive/v3/files/{file_id}", {
 action({ examples: [{ prompt: "Bring back the draft that I threw away", arguments: { file_id: "1AbC" } }] });
 
 /** Take a file or folder out of the trash. Find it with list_files and the query `trashed = true`. */
-export function run(_input: Input): FileResult {
+export function run(_input: FileId): FileResult {
   const file = restore.send();
   if (!file.trashed) return { file };
   const message = "It is still in the trash, with a folder above it. Restore that folder, or move the file out of it.";

@@ -1,13 +1,7 @@
 import { action, malformedReply, route } from "toolcell/guest/sdk";
-import { TrashedFile } from "../file";
+import { FileId, TrashedFile } from "../file";
 
-class Input {
-  /** @id file */
-  file_id!: string;
-}
-
-class Output {
-  file_id!: string;
+class Output extends FileId {
   deleted!: bool;
   trashed!: bool;
 }
@@ -25,7 +19,7 @@ action({ examples: [{ prompt: "Throw away the old draft", arguments: { file_id: 
  *
  * People who had access may still open a trashed file. To cut them off, use remove_permission.
  */
-export function run(input: Input): Output {
+export function run(input: FileId): Output {
   if (!trash.send().trashed) throw malformedReply("it says that the file is not in the trash.");
   return { file_id: input.file_id, deleted: true, trashed: true };
 }

@@ -101,13 +101,11 @@ export function shapeAt(row: u32): Shape {
   return changetype<Shape>(shapeTable() + row);
 }
 
-/** The table starts with the row of each class, and a zero. */
+/** The table starts with the row of each class. */
 export function shapeOfClass(id: u32): Shape {
-  for (let at = shapeTable(); load<u16>(at); at += 2) {
-    const shape = shapeAt(load<u16>(at));
-    if (shape.element === id) return shape;
-  }
-  throw new Error("this class has a member that JSON cannot hold");
+  let at = shapeTable();
+  while (shapeAt(load<u16>(at)).element !== id) at += 2;
+  return shapeAt(load<u16>(at));
 }
 
 /** For a type that is not a class, and so has no row of its own. The address of its element's shape follows it. */

@@ -119,20 +119,25 @@ export function shapeOf<T>(): Shape {
   else if (isFloat<T>() && sizeof<T>() === 8) return floatShape();
   else if (isInteger<T>() && isSigned<T>() && sizeof<T>() === 8) return newShape(Kind.I64);
   else if (isInteger<T>() && sizeof<T>() === 4) return newShape(isSigned<T>() ? Kind.I32 : Kind.U32);
-  else if (!isReference<T>()) return ERROR("JSON numbers are i32, u32, i64 or f64.");
+  else if (!isReference<T>()) return shapeOfNamed<T>();
   else if (isString<T>()) return newShape(Kind.String);
   // @ts-expect-error: TypeScript does not know that T is an array here.
   else if (isArray<T>()) return newShape(Kind.Array, shapeOf<valueof<T>>());
   else if (idof<T>() === idof<Json>()) return newShape(Kind.Json);
   else if (idof<T>() === idof<Text>()) return newShape(Kind.Text);
-  else if (idof<T>() === idof<Payload>()) return ERROR('A Payload cannot be read. Write text: "{name}" in a route.');
   else return shapeOfInstance(changetype<nonnull<T>>(0));
 }
 
 function shapeOfInstance<T>(sample: T): Shape {
   if (sample instanceof Map) return shapeOfMap(sample);
   else if (sample instanceof Box) return shapeOfBox(sample);
-  else return shapeOfClass(idof<T>());
+  else return shapeOfNamed<T>();
+}
+
+/** The build looks for this function, and refuses any `T` that is not in its table (host/build/compile/misuse.ts). */
+function shapeOfNamed<T>(): Shape {
+  if (isReference<T>()) return shapeOfClass(idof<T>());
+  else return unreachable();
 }
 
 function shapeOfMap<Value>(_sample: Map<string, Value>): Shape {

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { componentEmbed, componentNew } from "@bytecodealliance/jco-transpile/wasm-tools";
-import { SetupError } from "../../common/failure.ts";
 import { shippedPath } from "../../common/node/paths.ts";
 import { GENERATED, SDK } from "../read/sources.ts";
 import type { Compilation } from "./asc.ts";
@@ -21,11 +20,12 @@ export async function compileComponent(compilation: Compilation): Promise<Uint8A
 
 function withWitNames(text: string): string {
   return text
-    .replace(/^ \(import "([^"]*)" "([^"]*)"/gm, (_line, module: string, name: string) => {
-      if (module === "abi") return ` (import "${HOST}" "${name.replace(/[A-Z]/g, "-$&").toLowerCase()}"`;
-      throw new SetupError(`The code imports "${name}", which no host gives a tool. Use log() and now() from the SDK.`);
-    })
+    .replace(/^ \(import "abi" "(\w+)"/gm, (_line, name: string) => ` (import "${HOST}" "${kebabCase(name)}"`)
     .replace(/^ \(export "(execute|schema|description)"/gm, ` (export "${TOOL}#$1"`);
+}
+
+function kebabCase(name: string): string {
+  return name.replace(/[A-Z]/g, "-$&").toLowerCase();
 }
 
 /** For hosts that reuse an instance: after each call, the heap and every top-level variable start again. */

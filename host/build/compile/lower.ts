@@ -1,11 +1,9 @@
 // Gives a module exceptions of one kind, which nothing but the SDK catches. See guest/sdk/failure.ts.
 import { markedRuns, withCheckedTraps } from "./call-sites.ts";
+import { CALL, calleesOf, callersIn, FUNCTION, leadingTo } from "./calls.ts";
 
 const FAILURE = "$~sdk/failure/";
 const RAISERS = [`${FAILURE}Failure#raise`, `${FAILURE}trap`];
-const NAME = String.raw`\$(?:"[^"]*"|\S+)`;
-const FUNCTION = new RegExp(String.raw`^( \(func (${NAME}).*\n(?: {2}\(local .*\n)*)((?: {2}.*\n)*)`, "gm");
-const CALL = new RegExp(String.raw`^ +call(?: (${NAME})|_indirect\b.*)`, "gm");
 
 /** After every call that may fail, adds "if it failed, return". Takes text with one instruction a line. */
 export function lowerFailures(compiled: string): string {
@@ -30,17 +28,7 @@ function check(callee: string | undefined, failing: ReadonlySet<string>, mark: s
 
 /** The allocator fails only when memory runs out. That stays a trap, which spares every allocation a check. */
 function failingFunctions(text: string): Set<string> {
-  const callers = new Map<string | undefined, string[]>();
-  for (const [, , name = "", body = ""] of text.matchAll(FUNCTION)) {
-    if (name.startsWith("$~lib/rt/")) continue;
-    for (const callee of calleesOf(body)) callers.set(callee, [...(callers.get(callee) ?? []), name]);
-  }
-  const failing = new Set([...RAISERS, ...(callers.get(undefined) ?? [])]);
-  for (const name of failing) for (const caller of callers.get(name) ?? []) failing.add(caller);
-  return failing;
-}
-
-/** An indirect call has no name. */
-function calleesOf(body: string): (string | undefined)[] {
-  return [...new Set([...body.matchAll(CALL)].map((match) => match[1]))];
+  const callers = callersIn(text);
+  const mayFail = (name: string): boolean => !name.startsWith("$~lib/rt/");
+  return leadingTo(callers, [...RAISERS, ...(callers.get(undefined) ?? []).filter(mayFail)], mayFail);
 }

@@ -1,6 +1,7 @@
 import { type Compilation, compileToText } from "./asc.ts";
 import { DEBUG_EXPORTS, withoutDebugExports } from "./call-sites.ts";
 import { lowerFailures } from "./lower.ts";
+import { checkBlanks, checkCompiled } from "./misuse.ts";
 
 /** Compiles, lowers and optimises. `link` may change the module's text last of all. */
 export async function compileModule(
@@ -8,7 +9,10 @@ export async function compileModule(
   entry: string,
   link: (text: string) => string,
 ): Promise<Uint8Array> {
+  const { sources, model } = compilation;
+  checkBlanks(sources, model);
   const compiled = await compileToText(compilation, entry + (compilation.debug ? DEBUG_EXPORTS : ""));
+  checkCompiled(sources, model, compiled);
   const text = lowerFailures(withoutDebugExports(compiled));
   const { binaryen } = compilation.toolchain;
   const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;

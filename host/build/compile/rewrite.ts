@@ -80,7 +80,8 @@ function heapArrays(sources: Sources, file: SourceFile): Edit[] {
 /** The compiler evaluates only the message of a thrown error, so that is where a failure is raised. */
 function raises(sources: Sources, file: SourceFile): Edit[] {
   return nodesOf(sources, file).flatMap((node) =>
-    node instanceof sources.ast.ThrowStatement && !/^new \w*Error\b/.test(node.value.range.toString())
+    node instanceof sources.ast.ThrowStatement &&
+    !/^new (Range|Type|Syntax|URI)?Error\b/.test(node.value.range.toString())
       ? [insertion(node.value.range.start, "new Error(("), insertion(node.value.range.end, ").raise())")]
       : [],
   );

@@ -1,5 +1,5 @@
 import type { PackageModel, Type } from "../model.ts";
-import { type Direction, isAlwaysPresent, membersOf } from "./schemas.ts";
+import { type Direction, isAlwaysPresent, membersOf } from "../schemas.ts";
 
 /** TypeScript that adds the package's actions to `Capabilities`, so that `host.invoke` is checked. */
 export function callerTypes({ options, actions }: PackageModel): string {

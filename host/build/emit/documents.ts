@@ -3,8 +3,8 @@ import { stringify } from "smol-toml";
 import type { JsonObject } from "../../common/json.ts";
 import type { Permissions, Route, ToolPermissions } from "../../packages/definition.ts";
 import { type Action, isPayload, type PackageModel, type PackageOptions } from "../model.ts";
+import { schemaDocument } from "../schemas.ts";
 import { callerTypes } from "./caller-types.ts";
-import { schemaDocument } from "./schemas.ts";
 
 export function componentPath({ id }: PackageOptions): string {
   return `wasm/${id}.wasm`;

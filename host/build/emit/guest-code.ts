@@ -2,8 +2,8 @@
 import type { JsonObject } from "../../common/json.ts";
 import type { PackageModel } from "../model.ts";
 import { GENERATED, type SourceFile, specifier } from "../read/sources.ts";
+import { DRAFT_07, schemaOf } from "../schemas.ts";
 import { RouteCoder } from "./route-code.ts";
-import { DRAFT_07, schemaOf } from "./schemas.ts";
 import { Shapes, Texts } from "./tables.ts";
 
 export function guestCode(model: PackageModel): string {

@@ -1,7 +1,7 @@
 // The two tables that guest/sdk/json/shape.ts reads.
 import { SetupError } from "../../common/failure.ts";
 import { encodeText } from "../../common/text.ts";
-import { type ClassType, isRequired, type Member, type PackageModel, type Type } from "../model.ts";
+import { boundsOf, type ClassType, isRequired, type Member, type PackageModel, type Type } from "../model.ts";
 
 /** In the order of the guest's `Kind`. */
 const KINDS = "bool i64 f64 i32 u32 string Text Payload Json Box Array Map class".split(" ");
@@ -53,14 +53,14 @@ export class Shapes {
       members: type.members.filter((member) => !member.computed || written.has(type)),
     }));
     // Classes may hold each other, so all have their rows before any is filled in.
-    let size = classes.length + 1;
+    let size = classes.length;
     for (const { type, members } of classes) {
       this.rows.set(type, size * 2);
       size += SHAPE_WORDS + members.length * FIELD_WORDS;
     }
     this.words = new Array(size).fill(0);
     const filled = classes.flatMap(({ type, members }) => this.classWords(type, members));
-    this.words.splice(0, size, ...classes.map(({ type }) => this.rowOf(type)), 0, ...filled);
+    this.words.splice(0, size, ...classes.map(({ type }) => this.rowOf(type)), ...filled);
     word(Math.max(this.words.length * 2, texts.bytes.length));
   }
 
@@ -74,8 +74,8 @@ export class Shapes {
     this.hasFloats ||= type.kind === "f64";
     // The guest may be given a payload empty, so its bounds are for the host alone.
     const tags = type.kind === "Payload" ? {} : type.constraints;
-    const { minimum, maximum, minLength, maxLength, minItems, maxItems, enum: choices, id } = tags;
-    const [least, most] = [minimum ?? minLength ?? minItems, maximum ?? maxLength ?? maxItems];
+    const { enum: choices, id } = tags;
+    const [least, most] = boundsOf(tags);
     const bounds = [least ?? -Infinity, most ?? Infinity].flatMap((it) => [...littleEndian("setFloat64", 8, it)]);
     const rule = id === undefined ? undefined : this.model.options.ids?.[id];
     const words = rule ? ["", ".", "..", ...(rule.reserved ?? []).map((word) => word.toLowerCase())] : choices;

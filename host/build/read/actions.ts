@@ -3,18 +3,16 @@ import type * as Ast from "assemblyscript";
 import { SetupError } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
 import { type Effect, type Route, writes } from "../../packages/definition.ts";
-import { referencesIn } from "../../packages/template.ts";
-import { schemaOf } from "../emit/schemas.ts";
 import type { Action, ClassType, PackageOptions, Type } from "../model.ts";
-import { misspeltInBody } from "./bodies.ts";
+import { schemaOf } from "../schemas.ts";
 import { takeOptions } from "./calls.ts";
 import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { lookUpExport, reachableFrom } from "./names.ts";
 import { ACTION_OPTIONS } from "./option-schemas.ts";
-import { misusedPayload } from "./payloads.ts";
 import type { Permit, Permits } from "./permits.ts";
 import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
+import { checkPayloads, checkPermit, checkTies } from "./ties.ts";
 import type { Types } from "./types.ts";
 
 export interface Reading {
@@ -43,23 +41,11 @@ export function readAction(reading: Reading, file: SourceFile): Action {
   const node = takeOptions(sources, file, "action");
   const named = node ? takeNamedRoutes(sources, node) : undefined;
   const options = node ? evaluateAs<Partial<Action>>(sources, file, node, ACTION_OPTIONS) : {};
-  const permits = [run.node, ...(named ? [named] : [])]
-    .flatMap((start) => reachableFrom(sources, { file, node: start }))
-    .flatMap((declared) => reading.permits.get(declared.node) ?? []);
-  const { routes, services } = grant(name, input, [...new Set(permits)]);
-  const inputSchema = schemaOf(input, "input");
-  if (node) {
-    checkTies(name, input, routes, { file, node }, [options.services, options.exclusive && `{${options.exclusive}}`]);
-    for (const [index, example] of (options.examples ?? []).entries()) {
-      checkValue(
-        sources,
-        file,
-        nodeAt(sources, node, ["examples", index, "arguments"]),
-        example.arguments,
-        inputSchema,
-      );
-    }
-  }
+  const reached = [run.node, ...(named ? [named] : [])].flatMap((start) =>
+    reachableFrom(sources, { file, node: start }),
+  );
+  const permits = [...new Set(reached.flatMap((declared) => reading.permits.get(declared.node) ?? []))];
+  const { routes, services } = grant(name, permits);
   const effects = [...new Set([...effectsOf(Object.values(routes), shared), ...(options.effects ?? [])])];
   const action: Action = {
     name,
@@ -80,9 +66,19 @@ export function readAction(reading: Reading, file: SourceFile): Action {
     sensitive: options.sensitive ?? false,
     exclusive: options.exclusive,
   };
-  const fault = misusedPayload(action);
-  if (fault) throw mistake(file, run.node, fault);
+  for (const permit of permits) checkPermit(action, permit);
+  checkPayloads(action, run);
+  if (node) checkOptions(sources, action, node);
   return action;
+}
+
+function checkOptions(sources: Sources, action: Action, node: Ast.Node): void {
+  const { file, services, exclusive, examples } = action;
+  checkTies(action, { file, node }, [services, exclusive && `{${exclusive}}`]);
+  const schema = schemaOf(action.input, "input");
+  for (const [index, example] of examples.entries()) {
+    checkValue(sources, file, nodeAt(sources, node, ["examples", index, "arguments"]), example.arguments, schema);
+  }
 }
 
 function readSignature(
@@ -118,7 +114,7 @@ function takeNamedRoutes(sources: Sources, node: Ast.Expression): Ast.Node | und
   return node.values.splice(index, 1)[0];
 }
 
-function grant(action: string, input: ClassType, permits: Permit[]): Pick<Action, "routes" | "services"> {
+function grant(action: string, permits: Permit[]): Pick<Action, "routes" | "services"> {
   const routes: Record<string, Route> = {};
   const services: Record<string, JsonObject> = {};
   for (const permit of permits) {
@@ -126,31 +122,7 @@ function grant(action: string, input: ClassType, permits: Permit[]): Pick<Action
     else if (!Object.hasOwn(routes, permit.name)) routes[permit.name] = permit.route;
     else throw mistake(permit.file, permit.node, `${action} uses another route named "${permit.name}". Rename one.`);
   }
-  for (const permit of permits) {
-    const when = permit.kind === "route" && permit.route.when ? permit.route.when.replace(/\w+/g, "{$&}") : "";
-    const declared = permit.kind === "route" ? permit.route : permit.settings;
-    checkTies(action, input, routes, permit, [declared, when]);
-    const fault = permit.kind === "route" && misspeltInBody(permit.route, input);
-    if (fault) throw mistake(permit.file, permit.node, fault);
-  }
   return { routes, services };
-}
-
-function checkTies(
-  action: string,
-  input: ClassType,
-  routes: Action["routes"],
-  { file, node }: Pick<Permit, "file" | "node">,
-  declared: unknown,
-): void {
-  for (const { root, path } of referencesIn(declared)) {
-    if (path.length === 0 && !input.members.some((it) => it.publicName === root && !it.computed)) {
-      throw mistake(file, node, `${action} uses this, but its input has no member "${root}".`);
-    }
-    if (path.length > 0 && !Object.hasOwn(routes, root)) {
-      throw mistake(file, node, `${action} uses this, but no route named "${root}".`);
-    }
-  }
 }
 
 function effectsOf(routes: Route[], { credential, origin }: PackageOptions): Effect[] {

@@ -4,8 +4,10 @@ const TEXT = { type: "string", minLength: 1 };
 const WORDS = { type: "array", items: { type: "string" } };
 const FLAG = { type: "boolean" };
 const TABLE = { type: "object" };
+/** In a query, a header or a form, the only object is a choice. */
+const TEXT_RULE = { required: ["$oneOf"], properties: { $oneOf: { type: "array" } } };
 /** An object, or a list of objects to merge. */
-const NAMES = { type: ["object", "array"], items: TABLE };
+const NAMES = { ...mapOf(TEXT_RULE), type: ["object", "array"], items: mapOf(TEXT_RULE) };
 const NAME = { type: "string", pattern: "^[a-z0-9][a-z0-9_-]*$", maxLength: 64 };
 const QUOTABLE = { type: "string", pattern: '^[^"\\\\\\r\\n]+$' };
 const GATE = { enum: ["forbidden", "ask_always", "gated_unless_granted", "consent_sufficient", "ungated"] };

@@ -2,14 +2,15 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SetupError } from "../../common/failure.ts";
 import { shippedPath } from "../../common/node/paths.ts";
-import type { ClassType, PackageModel, PackageOptions } from "../model.ts";
+import type { PackageModel, PackageOptions } from "../model.ts";
 import { readAction } from "./actions.ts";
 import { takeOptions } from "./calls.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
-import { isCore, lookUpExport } from "./names.ts";
+import { hasHook, readExtraOutput } from "./hooks.ts";
+import { isCore } from "./names.ts";
 import { PACKAGE_OPTIONS } from "./option-schemas.ts";
-import { checkUses, readPermits } from "./permits.ts";
-import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
+import { readCalls, readPermits } from "./permits.ts";
+import { located, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
 /** The SDK's own classes that cross as JSON. */
@@ -41,7 +42,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   const permits = readPermits(sources, ownFiles, types, options);
   const extraOutput = readExtraOutput(sources, file, types);
   const actions = actionFiles.map((source) => readAction({ sources, types, permits, options, extraOutput }, source));
-  for (const source of ownFiles) checkUses(sources, source, types, permits);
+  for (const source of ownFiles) readCalls(sources, source, types);
   for (const source of sources.files.values()) {
     for (const statement of source.statements) {
       if (!(statement instanceof sources.ast.ClassDeclaration)) continue;
@@ -49,23 +50,13 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
         types.tryClass({ file: source, node: statement });
     }
   }
-  const exports = (name: string): boolean => lookUpExport(sources, file, name) !== undefined;
   return {
     options,
     file,
-    hooks: { beforeSend: exports("beforeSend"), explainError: exports("explainError") },
+    hooks: { beforeSend: hasHook(sources, file, "beforeSend"), explainError: hasHook(sources, file, "explainError") },
     extraOutput,
     actions,
     routes: [...permits.values()].filter((permit) => permit.kind === "route"),
     classes: [...types.classes.values()],
   };
-}
-
-function readExtraOutput(sources: Sources, packageFile: SourceFile, types: Types): ClassType | undefined {
-  const hook = lookUpExport(sources, packageFile, "extraOutput");
-  if (!hook) return undefined;
-  const returned = hook.node instanceof sources.ast.FunctionDeclaration && hook.node.signature.returnType;
-  const type = returned && !returned.isNullable && types.read(hook.file, returned);
-  if (type && type.kind === "class") return type;
-  throw mistake(hook.file, hook.node, "extraOutput is a function that returns an instance of a class.");
 }

@@ -1,10 +1,9 @@
 import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../common/json.ts";
-import { blanksOf } from "../emit/route-code.ts";
 import type { DeclaredRoute, PackageOptions } from "../model.ts";
 import { declarationKind, replace } from "./calls.ts";
 import { evaluateAs } from "./constants.ts";
-import { declarationsOf, referenced, walk } from "./names.ts";
+import { declarationsOf, walk } from "./names.ts";
 import { SETTINGS } from "./option-schemas.ts";
 import { readRoute } from "./routes.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
@@ -48,14 +47,11 @@ export function readPermits(sources: Sources, files: SourceFile[], types: Types,
   return permits;
 }
 
-/** Finds, with its line, what would otherwise go wrong only when the action runs. */
-export function checkUses(sources: Sources, file: SourceFile, types: Types, permits: Permits): void {
+/** Reads the types that calls decode, and refuses a declaration that the build has not taken. */
+export function readCalls(sources: Sources, file: SourceFile, types: Types): void {
   const { ast } = sources;
   for (const statement of file.statements) {
     walk(sources, statement, (node, ancestors) => {
-      const target = referenced(sources, file, node, ancestors);
-      const permit = target && permits.get(target.node);
-      if (permit?.kind === "route") checkBlanks(sources, file, permit, ancestors);
       if (!(node instanceof ast.CallExpression)) return;
       const kind = declarationKind(sources, file, node);
       if (kind && !file.edits.some((edit) => edit.start === node.range.start)) {
@@ -72,20 +68,4 @@ export function checkUses(sources: Sources, file: SourceFile, types: Types, perm
       if (type && decodes && !isGeneric) types.read(file, type);
     });
   }
-}
-
-/** Follows `route.with("name", …).with(…)` outwards. */
-function checkBlanks(sources: Sources, file: SourceFile, permit: DeclaredRoute, ancestors: readonly Ast.Node[]): void {
-  const { PropertyAccessExpression, CallExpression, StringLiteralExpression } = sources.ast;
-  const [access, call, ...outer] = ancestors;
-  if (!(access instanceof PropertyAccessExpression && call instanceof CallExpression && call.expression === access))
-    return;
-  if (access.property.text !== "with" && access.property.text !== "request") return;
-  const [name] = call.args;
-  const open = blanksOf(permit.route);
-  if (name instanceof StringLiteralExpression && !open.includes(name.value)) {
-    const choices = open.length > 0 ? `It leaves open: ${open.join(", ")}.` : "It leaves nothing open.";
-    throw mistake(file, name, `The route "${permit.name}" takes no "${name.value}" from the handler. ${choices}`);
-  }
-  checkBlanks(sources, file, permit, outer);
 }

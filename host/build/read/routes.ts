@@ -19,6 +19,8 @@ export function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpr
       'A route starts with a method and a path, as in "GET /files/{file_id}". A whole URL is https, and a query is an option.',
     );
   }
+  if (/[{}]/.test(`${path}`.replace(/\{[^{}]+\}/g, "")))
+    throw mistake(file, call, "A brace in the path has no partner.");
   if (!origin) throw mistake(file, call, "Give a whole URL here, or an `origin` in package.ts.");
   const options = optionsNode ? evaluateAs<JsonObject>(sources, file, optionsNode, ROUTE_OPTIONS) : {};
   const parts = (options.parts ?? []) as JsonObject[];

@@ -1,5 +1,5 @@
 import { compileSchema } from "../../schema/compile.ts";
-import type { Constraints, PackageOptions, Type } from "../model.ts";
+import { boundsOf, type Constraints, type PackageOptions, type Type } from "../model.ts";
 
 const NUMBERS = ["i32", "u32", "i64", "f64"];
 const STRINGS = ["string", "Text"];
@@ -31,11 +31,13 @@ export function applyTag(type: Type, tag: string, text: string, options: Package
   if (text === "" || (isBound && !Number.isFinite(Number(text)))) {
     return `@${tag} takes ${isBound ? "a number" : "a value"}. The description goes before the tags.`;
   }
+  if (/(Length|Items)$/.test(tag) && !/^\d+$/.test(text)) return `@${tag} takes a whole number.`;
   if (tag === "id" && !Object.hasOwn(options.ids ?? {}, text)) return `package.ts has no id rule "${text}".`;
   if (tag === "pattern" && !isPattern(text))
     return "@pattern takes a regular expression without lookaround or backreferences.";
   Object.assign(type.constraints, { [tag]: isBound ? Number(text) : tag === "enum" ? text.split(/\s+/) : text });
-  return undefined;
+  const [least, most] = boundsOf(type.constraints);
+  return (least ?? -Infinity) > (most ?? Infinity) ? `No value is at least ${least} and at most ${most}.` : undefined;
 }
 
 function isPattern(text: string): boolean {

@@ -1,14 +1,11 @@
 import type * as Ast from "assemblyscript";
-import type { Json } from "../../common/json.ts";
-import { schemaOf } from "../emit/schemas.ts";
+import { JSON_TYPES } from "../messages.ts";
 import type { ClassType, Member, PackageOptions, ScalarKind, Type } from "../model.ts";
-import { docComment, oneLine } from "./comments.ts";
-import { checkValue, evaluate } from "./constants.ts";
+import { PRIMITIVES, readMember } from "./members.ts";
 import { type Declared, isCore, lookUp } from "./names.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
-import { applyTag } from "./tags.ts";
 
-const SCALARS: readonly string[] = ["bool", "i32", "u32", "i64", "f64", "string"];
+const SCALARS: readonly string[] = [...PRIMITIVES, "string"];
 const SDK_SCALARS: readonly string[] = ["Text", "Payload", "Json"];
 const ALIASES: Readonly<Record<string, string>> = { boolean: "bool", number: "f64", String: "string" };
 /** The guest keeps one bit for each. */
@@ -17,8 +14,8 @@ const MAX_MEMBERS = 64;
 /** Reads the classes that JSON can hold. */
 export class Types {
   readonly classes: Map<Ast.Node, ClassType> = new Map();
-  private readonly sources: Sources;
-  private readonly options: PackageOptions;
+  readonly sources: Sources;
+  readonly options: PackageOptions;
 
   constructor(sources: Sources, options: PackageOptions) {
     this.sources = sources;
@@ -44,8 +41,7 @@ export class Types {
       return { kind: name as "Array", element: inner, constraints: {} };
     }
     if (found?.node instanceof ast.ClassDeclaration && !element) return this.readClass({ ...found, node: found.node });
-    const kinds = "string, bool, i32, u32, i64, f64, Text, Json, Box, an array, a Map of strings, or a plain class";
-    throw mistake(file, node, `JSON cannot hold "${node.range}". Use ${kinds}.`);
+    throw mistake(file, node, `JSON cannot hold "${node.range}". Use ${JSON_TYPES}.`);
   }
 
   readClass({ file, node }: Declared<Ast.ClassDeclaration>): ClassType {
@@ -54,17 +50,13 @@ export class Types {
     if (node.isGeneric || node instanceof this.sources.ast.InterfaceDeclaration) {
       throw mistake(file, node, "JSON needs a class, not an interface, and one without type parameters.");
     }
-    const type: ClassType = { kind: "class", name: node.name.text, file, members: [] };
+    const type: ClassType = { kind: "class", name: node.name.text, file, node, members: [] };
     this.classes.set(node, type);
-    const base = node.extendsType && this.read(file, node.extendsType);
-    if (base && base.kind !== "class") throw mistake(file, node, "It can only extend a plain class.");
-    type.members.push(...(base?.members ?? []));
-    for (const declaration of node.members) {
-      const member = this.readMember(file, declaration);
+    for (const declared of this.declarationsOf({ file, node })) {
+      const member = readMember(this, declared);
       if (!member) continue;
-      if (type.members.some((other) => other.publicName === member.publicName)) {
-        throw mistake(file, declaration, `Another member is also spelled "${member.publicName}".`);
-      }
+      const twice = type.members.map((other) => sharedSpelling(member, other)).find(Boolean);
+      if (twice) throw mistake(declared.file, declared.node, `Another member is also spelled "${twice}".`);
       type.members.push(member);
     }
     if (type.members.length > MAX_MEMBERS) throw mistake(file, node, `A class may have ${MAX_MEMBERS} members.`);
@@ -81,48 +73,18 @@ export class Types {
     }
   }
 
-  private readMember(file: SourceFile, node: Ast.DeclarationStatement): Member | undefined {
-    const { sources } = this;
-    const { FieldDeclaration, MethodDeclaration } = sources.ast;
-    const isPublic = !sources.is(node, "Private") && !sources.is(node, "Protected");
-    const computed = node instanceof MethodDeclaration && sources.is(node, "Get") && isPublic;
-    if (sources.is(node, "Static") || !(computed || node instanceof FieldDeclaration)) return undefined;
-    const typeNode = node instanceof FieldDeclaration ? node.type : node.signature.returnType;
-    if (!typeNode || !isPublic) throw mistake(file, node, "A member that JSON holds is public and has a type.");
-    const type = this.read(file, typeNode);
-    if (typeNode.isNullable && SCALARS.includes(type.kind) && type.kind !== "string") {
-      throw mistake(file, node, `An optional ${type.kind} is written Box<${type.kind}> | null.`);
-    }
-    const { paragraphs, tags } = docComment(file, node, true);
-    for (const [tag, text] of tags) {
-      const fault = tag === "json" || tag === "hidden" ? undefined : applyTag(type, tag, text, this.options);
-      if (fault) throw mistake(file, node, fault);
-    }
-    const name = node.name.text;
-    const wireName = tags.get("json") ?? name;
-    if (!/^[^\s"\\]+$/.test(wireName)) throw mistake(file, node, "@json takes one name, without quotes.");
-    const initializer = node instanceof FieldDeclaration ? node.initializer : null;
-    const fallback = initializer ? (this.defaultOf(file, initializer, type) ?? undefined) : undefined;
-    if (initializer && fallback !== undefined && !("element" in type) && type.kind !== "class") {
-      checkValue(this.sources, file, initializer, fallback, schemaOf(type, "input"));
-    }
-    return {
-      name,
-      publicName: name.replace(/(?<=[a-z0-9])(?=[A-Z])/g, "_").toLowerCase(),
-      wireName,
-      type,
-      description: oneLine(paragraphs.join(" ")),
-      nullable: typeNode.isNullable,
-      fallback,
-      hidden: tags.has("hidden"),
-      computed,
-    };
+  /** Inherited ones first. They are read anew, since a base that holds this class is not complete yet. */
+  private declarationsOf({ file, node }: Declared<Ast.ClassDeclaration>, derived: Ast.Node[] = []): Declared[] {
+    const own = node.members.map((member) => ({ file, node: member }));
+    if (!node.extendsType) return own;
+    const base = this.read(file, node.extendsType);
+    if (base.kind !== "class" || derived.includes(node))
+      throw mistake(file, node, "It can only extend another plain class.");
+    return [...this.declarationsOf(base, [...derived, node]), ...own];
   }
+}
 
-  private defaultOf(file: SourceFile, node: Ast.Expression, type: Type): Json {
-    if (!(node instanceof this.sources.ast.NewExpression)) return evaluate(this.sources, file, node);
-    const [first] = node.args;
-    if (first && type.kind !== "Box") throw mistake(file, node, "A default is a constant, or `new` with no arguments.");
-    return first ? evaluate(this.sources, file, first) : type.kind === "Array" ? [] : {};
-  }
+function sharedSpelling(first: Member, second: Member): string | undefined {
+  if (first.publicName === second.publicName) return first.publicName;
+  return first.wireName === second.wireName && !first.computed && !second.computed ? first.wireName : undefined;
 }

@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../common/json.ts";
-import { type ClassType, isRequired, type Member, type ScalarKind, type Type } from "../model.ts";
+import type { JsonObject } from "../common/json.ts";
+import { type ClassType, isRequired, type Member, type ScalarKind, type Type } from "./model.ts";
 
 export type Direction = "input" | "output";
 

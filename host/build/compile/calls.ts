@@ -1,0 +1,43 @@
+// Who calls whom, in a module's text with one instruction a line.
+const NAME = String.raw`\$(?:"(?:[^"\\]|\\.)*"|\S+)`;
+
+/** Its groups are the head with the locals, the name, and the instructions. */
+export const FUNCTION: RegExp = new RegExp(
+  String.raw`^( \(func (${NAME}).*\n(?: {2}\(local .*\n)*)((?: {2}.*\n)*)`,
+  "gm",
+);
+export const CALL: RegExp = new RegExp(String.raw`^ +call(?: (${NAME})|_indirect\b.*)`, "gm");
+
+/** By callee. An indirect call has no name. */
+export type Callers = ReadonlyMap<string | undefined, readonly string[]>;
+
+export function callersIn(text: string): Callers {
+  const callers = new Map<string | undefined, string[]>();
+  for (const [, , name = "", body = ""] of text.matchAll(FUNCTION)) {
+    for (const callee of calleesOf(body)) callers.set(callee, [...(callers.get(callee) ?? []), name]);
+  }
+  return callers;
+}
+
+export function calleesOf(body: string): (string | undefined)[] {
+  return [...new Set([...body.matchAll(CALL)].map((match) => match[1]))];
+}
+
+/** A name as the compiler gave it. The text quotes some, and escapes their bytes that are not ASCII. */
+export function plainName(name: string): string {
+  const encoded = name
+    .replace(/^\$"?|"$/g, "")
+    .replace(/\\([0-9a-f]{2})|\\?(.)/g, (_all, hex, other) => (hex ? `%${hex}` : encodeURIComponent(other)));
+  return decodeURIComponent(encoded);
+}
+
+/** These functions, and then all that lead to them, nearest first. */
+export function leadingTo(
+  callers: Callers,
+  names: readonly string[],
+  passes = (_name: string): boolean => true,
+): Set<string> {
+  const found = new Set(names);
+  for (const name of found) for (const caller of callers.get(name) ?? []) if (passes(caller)) found.add(caller);
+  return found;
+}
