@@ -13,8 +13,6 @@ import { createNodeSandbox } from "./sandbox/node/index.ts";
 import { createNodeServices } from "./services/node/index.ts";
 import { type OpenState, openState } from "./state/open.ts";
 
-export type { HostOptions };
-
 /** `createHost`, for front ends that also need the host's state. Closing the host closes that too. */
 export async function openHost(given: HostOptions = {}): Promise<{ host: Host; state: OpenState }> {
   const options = checkOptions(given);

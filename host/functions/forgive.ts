@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { tryParseJson } from "../common/try-json.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { stringsOf, typesOf } from "./keywords.ts";
 
@@ -25,12 +26,8 @@ function forgiveString(value: Json, choices: readonly string[]): Json {
 
 /** The value that `text` spells as JSON, if it has the wanted type. */
 function decode(text: string, type: string): Json {
-  try {
-    const value: Json = JSON.parse(type === "boolean" ? text.toLowerCase() : text);
-    return hasType(value, type) ? value : text;
-  } catch {
-    return text;
-  }
+  const value = tryParseJson(type === "boolean" ? text.toLowerCase() : text);
+  return value !== undefined && hasType(value, type) ? value : text;
 }
 
 function hasType(value: Json, type: string): boolean {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
 import { toolcellVersion } from "../common/node/version.ts";
+import { tryParseJson } from "../common/try-json.ts";
 import { ifPresent, namesIn } from "../store/node/private-file.ts";
 import { cached, cacheFolder } from "./cache.ts";
 import type { Package } from "./definition.ts";
@@ -49,12 +50,7 @@ export async function loadInstalled(home: string, id: string): Promise<Package> 
 }
 
 function parsePin(text: string): Pin {
-  let pin: Partial<Pin> | null;
-  try {
-    pin = JSON.parse(text);
-  } catch {
-    pin = null;
-  }
+  const pin = tryParseJson<Partial<Pin> | null>(text);
   if (pin?.version !== PIN_VERSION || !pin.digest || !pin.folder || !Array.isArray(pin.paths)) {
     throw new Error("its pin is damaged, or was written by another version of Toolcell");
   }

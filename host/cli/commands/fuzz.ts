@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import type { Command } from "commander";
+import { shellWord } from "../../common/shell.ts";
 import { printable, printableLines, truncate } from "../../common/text.ts";
 import { readCurrentFolder } from "../../install/project.ts";
 import { cacheFolder } from "../../packages/cache.ts";
@@ -56,7 +57,7 @@ async function runAll(subject: Package, sandbox: Sandbox, flags: Flags, spec: st
   const width = Math.max(...subject.definition.tools.map((tool) => tool.id.length));
   const row = ({ tool, cases, succeeded }: ToolReport): string =>
     `${tool.padEnd(width)}  ${count(cases).padStart(9)} cases  ${count(succeeded).padStart(9)} succeeded`;
-  const command = ["toolcell fuzz", spec && shellWord(spec), "--replay"].filter(Boolean).join(" ");
+  const command = ["toolcell fuzz", spec && (shellWord(spec) ?? "PACKAGE"), "--replay"].filter(Boolean).join(" ");
   let [total, problems] = [0, 0];
   console.log(`Fuzzing ${id} with --seed ${seed}`);
   for await (const report of fuzz(subject, sandbox, { seed, cases, tools, onProgress: (r) => showStatus(row(r)) })) {
@@ -91,12 +92,6 @@ function describe({ tool, ...parts }: Case, maxLength: number): string {
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => printable(truncate(`  ${name}: ${JSON.stringify(value)}`, maxLength)))
     .join("\n");
-}
-
-/** No quoting suits every shell, so a path that would need more than quotes is left for the reader to fill in. */
-function shellWord(path: string): string {
-  if (/^[\w./:@+-]+$/.test(path)) return path;
-  return /^[\p{L}\p{N}_ ./:@+\\-]+(?<!\\)$/u.test(path) ? `"${path}"` : "PACKAGE";
 }
 
 function count(value: number): string {

@@ -4,6 +4,7 @@ import { isJsonContentType, validateHostHeader, validateOriginHeader } from "@mo
 import { messageOf } from "../../common/failure.ts";
 import { DEFAULT_LIMITS, MIB } from "../../common/limits.ts";
 import { decodeText } from "../../common/text.ts";
+import { tryParseJson } from "../../common/try-json.ts";
 import { parseName } from "../../state/names.ts";
 import type { Store } from "../../store/store.ts";
 import { findKey, type KeyRecord } from "../keys.ts";
@@ -54,11 +55,9 @@ export async function readMessage(request: IncomingMessage, reserve: (bytes: num
     reserve(chunk.length);
     chunks.push(chunk);
   }
-  try {
-    return JSON.parse(decodeText(Buffer.concat(chunks)));
-  } catch {
-    throw new Refusal("invalid_json", "The request's body is not valid JSON.");
-  }
+  const message = tryParseJson(decodeText(Buffer.concat(chunks)));
+  if (message === undefined) throw new Refusal("invalid_json", "The request's body is not valid JSON.");
+  return message;
 }
 
 function checkSize(bytes: number): void {
