@@ -13,6 +13,7 @@ import type { Vocabulary } from "./vocabulary.ts";
 
 const MAX_SEEDS = 100;
 const SAMPLED_PARAMS = 60;
+const MAX_PAIRED_TRIALS = 10_000;
 
 class Corpus {
   readonly #ways = new Map<string, Seed & { readonly ok: boolean }>();
@@ -35,6 +36,17 @@ class Corpus {
       const sequence = `${seed.ok} ${[...new Set(seed.answered)]}`;
       if (sequences.has(sequence) || (!seed.ok && sequences.size > 0)) continue;
       sequences.add(sequence);
+      yield seed;
+    }
+  }
+
+  /** As `worthVarying`, starting with those that were hardest to find, and so lie deepest. */
+  *newestFirst(): Iterable<Seed> {
+    const given = new Set<Seed>();
+    for (;;) {
+      const seed = [...this.worthVarying()].findLast((each) => !given.has(each));
+      if (!seed) return;
+      given.add(seed);
       yield seed;
     }
   }
@@ -62,13 +74,15 @@ export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: 
     corpus.offer(mended, await run(mended));
     return mended;
   };
-  const vary = async (from: Seed): Promise<void> => {
-    for (const variant of replyVariants(from, tool, vocabulary)) {
+  const vary = async (from: Seed): Promise<number> => {
+    const variants = replyVariants(from, tool, vocabulary);
+    for (const variant of variants) {
       const observation = await run(variant);
       // Mending one that got no further would only undo the change.
       const leadsOn = observation.answered.some((name) => !from.answered.includes(name));
       if (corpus.offer(variant, observation) && leadsOn) await mend(variant);
     }
+    return variants.length;
   };
   const everyParam = guessParams(tool, vocabulary);
   const examples = tool.examples.map((example) => example.arguments);
@@ -78,16 +92,18 @@ export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: 
   const tried = new Set<string>();
   for (const params of [...examples, ...nearExamples, ...sampled]) {
     const start = { tool: tool.id, params, replies };
-    const { result, answered } = await run(start);
-    const way = JSON.stringify([answered, result.ok || result.error.code]);
+    const { result, answered, handedOn } = await run(start);
+    const way = JSON.stringify([answered, handedOn, result.ok || result.error.code]);
     if (!tried.has(way)) ({ replies } = await mend(start));
     tried.add(way);
   }
   for (const found of corpus.worthVarying()) await vary(found);
-  // What is left may need a parameter and a reply changed together. That takes long, so it stops once nothing is left.
-  for (const { fuzzCase, answered } of corpus.worthVarying()) {
+  // What is left may need a parameter and a reply changed together.
+  let trials = 0;
+  for (const { fuzzCase, answered } of corpus.newestFirst()) {
     for (const params of paramVariants(fuzzCase.params, everyParam)) {
-      if (corpus.unreached.size > 0) await vary({ fuzzCase: { ...fuzzCase, params }, answered });
+      if (corpus.unreached.size === 0 || trials >= MAX_PAIRED_TRIALS) return corpus;
+      trials += await vary({ fuzzCase: { ...fuzzCase, params }, answered });
     }
   }
   return corpus;
