@@ -316,6 +316,10 @@ test("a reused instance keeps no state, and a long list or upload fits in 10 MiB
   expect(guest.memoryBytes()).toBeLessThanOrEqual(10 * 1024 * 1024);
 });
 
+test("static data that starts as a string does is left alone", () => {
+  expect(probe("table", "")).toBe('{"result":7}');
+});
+
 test("the component describes itself", () => {
   expect(guest.tool.description()).toBe("Uses every part of the SDK.");
   expect(JSON.parse(guest.tool.schema()).oneOf.map((branch) => branch.title)).toEqual(built.actions);

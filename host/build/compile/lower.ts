@@ -1,6 +1,6 @@
 // Gives a module exceptions of one kind, which nothing but the SDK catches. See guest/sdk/failure.ts.
 import { markedRuns, withCheckedTraps } from "./call-sites.ts";
-import { CALL, calleesOf, callersIn, FUNCTION, leadingTo } from "./calls.ts";
+import { CALL, calleesOf, callersIn, FUNCTION, leadingTo } from "./text.ts";
 
 const FAILURE = "$~sdk/failure/";
 const RAISERS = [`${FAILURE}Failure#raise`, `${FAILURE}trap`];

@@ -6,7 +6,7 @@ import { JSON_TYPES } from "../messages.ts";
 import type { DeclaredRoute, PackageModel } from "../model.ts";
 import { isCore, lookUp, referenced, walk } from "../read/names.ts";
 import { mistake, type SourceFile, type Sources } from "../read/sources.ts";
-import { type Callers, callersIn, leadingTo, plainName } from "./calls.ts";
+import { type Callers, callersIn, leadingTo, plainName } from "./text.ts";
 
 const FOREIGN_IMPORT = /^ \(import "(?!abi")[^"]*" "([^"]*)" \(func (\S+)/m;
 /** The compiler makes one of these for each type that it cannot itself tell how to read and write. */

@@ -2,6 +2,10 @@ import { type Compilation, compileToText } from "./asc.ts";
 import { DEBUG_EXPORTS, withoutDebugExports } from "./call-sites.ts";
 import { lowerFailures } from "./lower.ts";
 import { checkBlanks, checkCompiled } from "./misuse.ts";
+import { bytesOf } from "./text.ts";
+
+/** Two unused words and the class id of a string, in hex. */
+const STRING_HEADER = "000000000000000002000000";
 
 /** Compiles, lowers and optimises. `link` may change the module's text last of all. */
 export async function compileModule(
@@ -33,11 +37,13 @@ export async function compileModule(
 }
 
 /**
- * A string constant starts with the size of its block, two unused words and the class id 2. Only a reallocation reads
- * that size, and no constant gets one. As zeros it takes no room, which saves a data segment for each string.
+ * A string constant starts with the size of its block. Only a reallocation reads that, and no constant gets one.
+ * As zeros it takes no room, which saves a data segment for each string.
  */
 function withoutBlockSizes(text: string): string {
-  const header =
-    /^( \(data \S+ \(i32\.const \d+\) ")(?:\\[0-9a-f]{2}|\\[^0-9a-f]|[^\\]){4}((?:\\00){8}\\02(?:\\00){3})/gm;
-  return text.replace(header, "$1\\00\\00\\00\\00$2");
+  return text.replace(/^( \(data \S+ \(i32\.const \d+\) ")(.*)(?="\)$)/gm, (segment, head: string, content: string) => {
+    const bytes = bytesOf(content);
+    const isString = bytes.toString("hex", 4, 16) === STRING_HEADER && bytes.readUInt32LE() === bytes.length - 4;
+    return isString ? head + bytes.fill(0, 0, 4).toString("hex").replace(/../g, "\\$&") : segment;
+  });
 }

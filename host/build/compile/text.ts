@@ -1,4 +1,4 @@
-// Who calls whom, in a module's text with one instruction a line.
+// Reads a module's text, which has one instruction a line.
 const NAME = String.raw`\$(?:"(?:[^"\\]|\\.)*"|\S+)`;
 
 /** Its groups are the head with the locals, the name, and the instructions. */
@@ -23,12 +23,18 @@ export function calleesOf(body: string): (string | undefined)[] {
   return [...new Set([...body.matchAll(CALL)].map((match) => match[1]))];
 }
 
-/** A name as the compiler gave it. The text quotes some, and escapes their bytes that are not ASCII. */
+/** The bytes of a string of the text, given without its quotes. */
+export function bytesOf(escaped: string): Buffer {
+  const controls: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r" };
+  const characters = escaped.replace(/\\(?:([0-9a-f]{2})|(.))/g, (_all, hex, other) =>
+    hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (controls[other] ?? other),
+  );
+  return Buffer.from(characters, "latin1");
+}
+
+/** A function's name as the compiler gave it. */
 export function plainName(name: string): string {
-  const encoded = name
-    .replace(/^\$"?|"$/g, "")
-    .replace(/\\([0-9a-f]{2})|\\?(.)/g, (_all, hex, other) => (hex ? `%${hex}` : encodeURIComponent(other)));
-  return decodeURIComponent(encoded);
+  return bytesOf(name.replace(/^\$"?|"$/g, "")).toString();
 }
 
 /** These functions, and then all that lead to them, nearest first. */
