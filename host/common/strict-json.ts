@@ -1,5 +1,5 @@
 // JSON from a caller or a guest. It must mean the same to every parser that meets it later.
-import type { Json } from "./json.ts";
+import type { Json, JsonObject } from "./json.ts";
 
 export const MAX_JSON_DEPTH = 64;
 
@@ -18,7 +18,10 @@ export function parseUnambiguous(text: string): Json {
 }
 
 function countMembers(value: Json, depth: number): number {
-  if (typeof value !== "object" || value === null) return 0;
+  return typeof value === "object" && value !== null ? countInside(value, depth) : 0;
+}
+
+function countInside(value: Json[] | JsonObject, depth: number): number {
   if (depth >= MAX_JSON_DEPTH) throw new SyntaxError(`values nest more than ${MAX_JSON_DEPTH} deep`);
   let count = 0;
   if (Array.isArray(value)) {

@@ -48,21 +48,23 @@ export class SecretSearch {
   /** The runs of the alphabet that are as long as the secret. Each is tried from its far end, to skip ahead. */
   #longRuns(content: string | Uint8Array): Span[] {
     const alphabet = this.#alphabet;
-    const fits = (at: number): boolean =>
-      alphabet[Math.min(typeof content === "string" ? content.charCodeAt(at) : (content[at] as number), NOT_ASCII)] ===
-      1;
     const runs: Span[] = [];
     for (let start = 0, end = this.#shortest; end <= content.length; end = start + this.#shortest) {
       let at = end - 1;
-      while (at >= start && fits(at)) at--;
+      while (at >= start && fits(alphabet, content, at)) at--;
       if (at < start) {
-        for (at = end; at < content.length && fits(at); ) at++;
+        for (at = end; at < content.length && fits(alphabet, content, at); ) at++;
         runs.push([start, at]);
       }
       start = at + 1;
     }
     return runs;
   }
+}
+
+function fits(alphabet: Uint8Array, content: string | Uint8Array, at: number): boolean {
+  const code = typeof content === "string" ? content.charCodeAt(at) : (content[at] as number);
+  return alphabet[Math.min(code, NOT_ASCII)] === 1;
 }
 
 /** The base64 characters that depend on the secret alone, when it starts `offset` bytes into a group of three. */
