@@ -1,6 +1,8 @@
 // A small call through the whole host, against the same component under jco with no checks at all.
 import assert from "node:assert";
 import { loadBundled } from "../../host/packages/bundled.ts";
+import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
+import { run } from "../sandbox/harness.ts";
 import { type JcoTool, transpile } from "../sandbox/jco.ts";
 import { cannedReply, FILE_ID } from "./canned-drive.ts";
 import { cannedHost, JSON_HEADERS } from "./canned-host.ts";
@@ -12,43 +14,57 @@ export default async function measure(): Promise<Row[]> {
   const params = { file_id: FILE_ID };
   const host = await cannedHost();
   const inWorker = await cannedHost({ limits: { requestsPerMinute: 1e9, cpuMs: 10_000 } });
-  const instantiate = await transpile(await loadBundled("google-drive").component());
+  const drive = loadBundled("google-drive");
+  const instantiate = await transpile(await drive.component());
   const httpRequest = (method: string, url: string) => ({
     status: 200,
     headersJson: JSON.stringify(JSON_HEADERS),
     body: cannedReply(method, url),
   });
   const imports = { httpRequest, toolInvoke: () => assert.fail("trash_file uses no service") };
+  const request = () => ({ params: JSON.stringify(params), context: JSON.stringify({ capability_id: ID }) });
   const underJco = async (tool: JcoTool) => {
-    const { tag, val } = tool.execute({
-      params: JSON.stringify(params),
-      context: JSON.stringify({ capability_id: ID }),
-    });
+    const { tag, val } = tool.execute(request());
     if (tag !== "success") throw new Error(JSON.stringify(val));
     return JSON.parse(val as string);
+  };
+  // The same work as jco does, and also metering, a deadline, an asynchronous request and the wipe.
+  const sandbox = createNodeSandbox();
+  const asynchronous = { httpRequest: async ({ method, url }) => ({ ok: true, ...httpRequest(method, url) }) };
+  const inSandbox = async () => {
+    const response = await run(sandbox, drive, Object.assign(request(), asynchronous));
+    if (!response.ok) throw new Error(response.error.message);
+    return JSON.parse(response.output);
   };
   const reused = instantiate(imports);
   const calls = [
     () => host.succeed(ID, params),
+    inSandbox,
     () => underJco(reused),
     () => inWorker.succeed(ID, params),
     () => underJco(instantiate(imports)),
   ];
-  // Each starts without the garbage of the one before, of which new instances leave much.
-  const rate = (call: () => Promise<unknown>) => () => {
+  // Each starts without the garbage of the one before, of which new instances leave much. Collecting it also throws
+  // optimised code away, so each then warms up again.
+  const rate = (call: () => Promise<unknown>) => async () => {
     gc!();
-    return callsPerSecond(call, 1, 1000);
+    await callsPerSecond(call, 1, 1000);
+    return callsPerSecond(call, 1, 700);
   };
-  const [ours, oneInstance, oursInWorker, newInstances] = await takeTurns(5, calls.map(rate));
+  const [ours, sandboxAlone, oneInstance, oursInWorker, newInstances] = await takeTurns(5, calls.map(rate));
   const list = (page_size: number) => async () =>
     1000 / (await rate(() => inWorker.succeed("google-drive.list_files", { page_size }))());
   const [usual, tenfold] = await takeTurns(3, [list(100), list(1000)]);
-  await Promise.all([host.close(), inWorker.close()]);
-  const row = { work: "`trash_file`, canned transport", unit: "calls/s", ours };
+  await Promise.all([host.close(), inWorker.close(), sandbox.close()]);
+  const against = (work: string, ours: number, hasTargets: boolean): Row[] =>
+    [
+      { against: "jco, a new instance per call", theirs: newInstances, target: 50 },
+      { against: "jco, one instance reused, no checks", theirs: oneInstance, target: 1 },
+    ].map((peer) => ({ work, unit: "calls/s", ours, ...peer, target: hasTargets ? peer.target : undefined }));
   return [
-    { ...row, against: "jco, a new instance per call", theirs: newInstances, target: 50 },
-    { ...row, against: "jco, one instance reused, no checks", theirs: oneInstance, target: 1 },
-    { work: "The same in a worker, as for WASI or a long CPU budget", unit: "calls/s", ours: oursInWorker },
+    ...against("`trash_file`, canned transport", ours, true),
+    ...against("The same in the sandbox alone: no schemas, gate, routes, scrubbing or audit", sandboxAlone, false),
+    { work: "The whole call in a worker, as for WASI or a long CPU budget", unit: "calls/s", ours: oursInWorker },
     { work: "Worker: `list_files` of 100", unit: "ms", ours: usual, tenfold },
   ];
 }
