@@ -17,9 +17,9 @@ export async function createHost(options?: HostOptions): Promise<Host> {
   return (await openHost(options)).host;
 }
 
-export type { CallEvent } from "./common/call.ts";
 export type { Failure } from "./common/failure.ts";
 export type { Limits } from "./common/limits.ts";
+export type { CallEvent } from "./domain/call.ts";
 export type { Transport } from "./egress/egress.ts";
 export type { FunctionDefinition } from "./functions/catalog.ts";
 export { type FunctionTools, functionTools } from "./functions/index.ts";

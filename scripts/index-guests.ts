@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ToolDefinition } from "../host/packages/definition.ts";
+import type { ToolDefinition } from "../host/domain/definition.ts";
 import { indexPackage } from "../host/packages/parse.ts";
 import { readPackage } from "../host/packages/read.ts";
 import { validatorModule } from "./compile-schemas.ts";

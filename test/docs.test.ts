@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 import { toolcell } from "./support/cli.ts";
 
@@ -47,4 +47,21 @@ test("the command reference has every command", async () => {
       .toSorted(),
   );
   expect(commands.filter((name) => !read("docs/cli.md").includes(`\`${name}`))).toEqual([]);
+});
+
+test("a folder of the host imports only from those before it in the design's table", () => {
+  const [table] = read("docs/design.md").match(/^\| In `host\/`.*?\n\n/ms);
+  const order = found(table, /^\| (.*?) \|/gm).flatMap((cell) => found(cell, /`([\w.]+)\/?`/g));
+  const rank = (path) => order.indexOf(path.split(sep)[1]);
+  const files = readdirSync("host", { recursive: true }).flatMap((file) =>
+    /\.ts$/.test(file) ? join("host", file) : [],
+  );
+  const upward = files.flatMap((file) =>
+    found(read(file), /(?:from |import\()"(\.[^"]+)"/g)
+      .map((path) => join(dirname(file), path))
+      .filter((target) => rank(target) > rank(file))
+      .map((target) => `${file} imports ${target}`),
+  );
+  expect(order.slice(1).toSorted()).toEqual(readdirSync("host").toSorted());
+  expect(upward).toEqual([]);
 });

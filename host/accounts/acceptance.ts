@@ -1,5 +1,5 @@
 // Which packages may use a stored account. Only login and install change that.
-import type { CredentialNeed, Package, PackageDefinition } from "../packages/definition.ts";
+import type { CredentialNeed, Package, PackageDefinition } from "../domain/definition.ts";
 import type { Store } from "../store/store.ts";
 import { type Acceptance, type Account, listAccounts, updateAccount } from "./account.ts";
 

@@ -1,5 +1,5 @@
 // A stored account. It carries all that a refresh needs, so no package can later choose where its secrets go.
-import { commandLine } from "../common/shell.ts";
+import { commandLine } from "../domain/shell.ts";
 import type { Change, Collection, Store } from "../store/store.ts";
 import type { OAuthRecipe } from "./recipe.ts";
 

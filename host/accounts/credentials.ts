@@ -1,7 +1,7 @@
 import { CallError } from "../common/failure.ts";
 import { member } from "../common/json.ts";
 import { printable, truncate } from "../common/text.ts";
-import type { Credential, CredentialQuery, Credentials } from "../runtime/state.ts";
+import type { Credential, CredentialQuery, Credentials } from "../domain/state.ts";
 import type { Store } from "../store/store.ts";
 import { accepts } from "./acceptance.ts";
 import {

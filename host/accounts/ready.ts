@@ -1,7 +1,8 @@
 // Tokens that the operator hands over for one run, in `credentials` or the environment.
-import { LOCAL_USER } from "../common/call.ts";
+
 import { CallError } from "../common/failure.ts";
-import type { Credential, CredentialQuery } from "../runtime/state.ts";
+import { LOCAL_USER } from "../domain/call.ts";
+import type { Credential, CredentialQuery } from "../domain/state.ts";
 
 /** The account name under which a ready token is used. No stored account can have it. */
 export const READY_ACCOUNT = "token";

@@ -1,6 +1,6 @@
 // How to sign in to a vendor: the manifest's `[auth.<vendor>]`, with the members of `toolcell.json`'s `auth` added.
 import { member } from "../common/json.ts";
-import type { Injection } from "../packages/definition.ts";
+import type { Injection } from "../domain/definition.ts";
 
 interface Described {
   readonly display_name: string;

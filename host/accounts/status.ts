@@ -1,5 +1,5 @@
 // Accounts as a person sees them. Nothing here holds a secret.
-import { LOCAL_USER } from "../common/call.ts";
+import { LOCAL_USER } from "../domain/call.ts";
 import { type Account, type AccountId, loginCommand } from "./account.ts";
 import { tokenVariable } from "./ready.ts";
 

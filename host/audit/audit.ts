@@ -1,5 +1,5 @@
 import { messageOf } from "../common/failure.ts";
-import type { Audit, AuditEntry } from "../runtime/state.ts";
+import type { Audit, AuditEntry } from "../domain/state.ts";
 import type { Store } from "../store/store.ts";
 
 /** Something that an operator did to accounts or grants. */

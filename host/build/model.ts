@@ -1,7 +1,7 @@
 // What the build learns from a package's source. `read` makes it, and `emit` writes it out.
 import type * as Ast from "assemblyscript";
 import type { Json, JsonObject } from "../common/json.ts";
-import type { Effect, Example, IdRule, Permissions, Route } from "../packages/definition.ts";
+import type { Effect, Example, IdRule, Permissions, Route } from "../domain/definition.ts";
 import type { SourceFile } from "./read/sources.ts";
 
 export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Payload" | "Json";

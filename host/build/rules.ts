@@ -1,5 +1,5 @@
-import type { BodyRule, Route } from "../packages/definition.ts";
-import { parseTemplate } from "../packages/template.ts";
+import type { BodyRule, Route } from "../domain/definition.ts";
+import { parseTemplate } from "../domain/template.ts";
 
 /** A part of a string in a route. A reply's member goes by its last word. */
 export type Piece =

@@ -1,7 +1,8 @@
 // Shows a call's events on stderr, so that stdout holds the result alone.
-import type { CallEvent } from "../common/call.ts";
+
 import { MIB } from "../common/limits.ts";
 import { printable } from "../common/text.ts";
+import type { CallEvent } from "../domain/call.ts";
 
 const PROGRESS_INTERVAL_MS = 100;
 

@@ -2,8 +2,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { messageOf } from "../common/failure.ts";
 import { checkEndpoints, type Endpoints } from "../egress/endpoints.ts";
+import { defaultHome } from "../home/folder.ts";
 import type { HostOptions } from "../options.ts";
-import { defaultHome } from "../store/node/home.ts";
 import { collect } from "./values.ts";
 
 export interface HostFlags {

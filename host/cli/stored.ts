@@ -1,9 +1,9 @@
 // For commands that work on stored state and run no tool.
 import type { Command } from "commander";
-import { LOCAL_USER } from "../common/call.ts";
 import { printable } from "../common/text.ts";
+import { LOCAL_USER } from "../domain/call.ts";
+import { defaultHome } from "../home/folder.ts";
 import { parseName } from "../state/names.ts";
-import { defaultHome } from "../store/node/home.ts";
 import { openStore } from "../store/node/open.ts";
 import type { Store } from "../store/store.ts";
 import { addStoreOption } from "./options.ts";

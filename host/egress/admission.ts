@@ -1,6 +1,6 @@
-import type { Call } from "../common/call.ts";
 import { CallError } from "../common/failure.ts";
 import { truncate } from "../common/text.ts";
+import type { Call } from "../domain/call.ts";
 import type { OutboundRequest } from "./egress.ts";
 import { refusal } from "./refusal.ts";
 import { checkRequest, checkUrl } from "./request.ts";

@@ -1,6 +1,6 @@
-import type { Call } from "../common/call.ts";
 import { CallError } from "../common/failure.ts";
-import { isRead } from "../packages/definition.ts";
+import type { Call } from "../domain/call.ts";
+import { isRead } from "../domain/definition.ts";
 import { Admission, type Admitted } from "./admission.ts";
 import type { Body, Egress, HeaderMap, OpenedUpload, OutboundRequest, Reply, UploadSession } from "./egress.ts";
 import { resolveLocation } from "./endpoints.ts";

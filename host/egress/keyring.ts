@@ -1,8 +1,8 @@
 import { toByteString } from "../common/bytes.ts";
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
-import type { CredentialNeed } from "../packages/definition.ts";
-import type { Credential } from "../runtime/state.ts";
+import type { CredentialNeed } from "../domain/definition.ts";
+import type { Credential } from "../domain/state.ts";
 import type { HeaderMap } from "./egress.ts";
 import { quoted, refusal } from "./refusal.ts";
 import { MIN_SECRET_LENGTH, type Scrubber } from "./scrubber.ts";

@@ -1,7 +1,7 @@
 // What holds for every request, whatever the routes say.
 
 import { parseUrl } from "../common/url.ts";
-import { type HttpMethod, isRead } from "../packages/definition.ts";
+import { type HttpMethod, isRead } from "../domain/definition.ts";
 import type { HeaderMap, OutboundRequest } from "./egress.ts";
 import { quoted, refusal } from "./refusal.ts";
 

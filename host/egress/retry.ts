@@ -1,9 +1,10 @@
 // The only place where a request is sent again.
-import type { Call } from "../common/call.ts";
+
 import type { Deadline } from "../common/deadline.ts";
 import { CallError } from "../common/failure.ts";
 import { decodeText } from "../common/text.ts";
-import type { PackageDefinition } from "../packages/definition.ts";
+import type { Call } from "../domain/call.ts";
+import type { PackageDefinition } from "../domain/definition.ts";
 import type { Reply } from "./egress.ts";
 
 const MAX_ATTEMPTS = 4;

@@ -1,8 +1,8 @@
-import { type Call, isolationKey } from "../common/call.ts";
 import { Deadline } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
-import type { HttpMethod } from "../packages/definition.ts";
-import type { RateLimiter } from "../runtime/state.ts";
+import { type Call, isolationKey } from "../domain/call.ts";
+import type { HttpMethod } from "../domain/definition.ts";
+import type { RateLimiter } from "../domain/state.ts";
 import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
 import { type Endpoints, sentUrl } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";

@@ -1,6 +1,6 @@
 import type { Json } from "../common/json.ts";
 import { truncate } from "../common/text.ts";
-import type { ToolDefinition } from "../packages/definition.ts";
+import type { ToolDefinition } from "../domain/definition.ts";
 import type { Host, Tool } from "../runtime/host.ts";
 import { forgive } from "./forgive.ts";
 import { portableNames } from "./names.ts";

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../common/json.ts";
-import type { Effect, Origin } from "../packages/definition.ts";
+import type { Effect, Origin } from "../domain/definition.ts";
 
 /** What a person is asked. Show it through `printable`: a model wrote the arguments, a stranger the rest. */
 export interface ApprovalRequest {

@@ -1,8 +1,8 @@
-import type { Call, Decision } from "../common/call.ts";
 import { Cancellable } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { copyJson, member } from "../common/json.ts";
-import type { Grants } from "../runtime/state.ts";
+import type { Call, Decision } from "../domain/call.ts";
+import type { Grants } from "../domain/state.ts";
 import type { Approval, ApprovalRequest, Approver } from "./approval.ts";
 import { grantCommand } from "./grant-command.ts";
 import type { Standing } from "./standing.ts";

@@ -1,8 +1,8 @@
 import { toByteString } from "../common/bytes.ts";
-import type { Call } from "../common/call.ts";
 import { type JsonObject, member } from "../common/json.ts";
-import { commandLine, PLAIN_WORD } from "../common/shell.ts";
 import { encodeText } from "../common/text.ts";
+import type { Call } from "../domain/call.ts";
+import { commandLine, PLAIN_WORD } from "../domain/shell.ts";
 import { propertiesOf } from "../schema/shape.ts";
 
 /** With more, a command would not fit on a line of every terminal. */

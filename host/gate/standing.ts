@@ -8,8 +8,8 @@ import {
   type ToolDefinition,
   type Trust,
   writes,
-} from "../packages/definition.ts";
-import type { ToolPolicy } from "../runtime/state.ts";
+} from "../domain/definition.ts";
+import type { ToolPolicy } from "../domain/state.ts";
 import type { Services } from "../services/service.ts";
 
 export type Treatment = "refuse" | "ask_always" | "ask_unless_granted" | "run";

@@ -1,9 +1,9 @@
 // Standing grants. Each is for one tool: a pattern is expanded when it is granted, so it never covers a later tool.
 import { recordChange } from "../audit/audit.ts";
-import type { Call } from "../common/call.ts";
 import { canonicalJson, type Json, type JsonObject, member } from "../common/json.ts";
-import type { Package, ToolDefinition } from "../packages/definition.ts";
-import type { Grants } from "../runtime/state.ts";
+import type { Call } from "../domain/call.ts";
+import type { Package, ToolDefinition } from "../domain/definition.ts";
+import type { Grants } from "../domain/state.ts";
 import type { Collection, Store } from "../store/store.ts";
 
 /** What narrows a grant. Whatever is absent is free. */

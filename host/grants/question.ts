@@ -1,7 +1,7 @@
-import { LOCAL_USER } from "../common/call.ts";
 import { printable, printableJson, truncate } from "../common/text.ts";
+import { LOCAL_USER } from "../domain/call.ts";
+import type { Effect, Origin } from "../domain/definition.ts";
 import type { ApprovalRequest } from "../gate/approval.ts";
-import type { Effect, Origin } from "../packages/definition.ts";
 
 /** What each effect lets a tool do, to follow "It can". */
 export const EFFECT_WORDS: Readonly<Record<Effect, string>> = {

@@ -1,9 +1,9 @@
 // Which tools and grants an operator's pattern and `name=value` pairs stand for.
 import { type JsonObject, member } from "../common/json.ts";
+import type { Package, ToolDefinition } from "../domain/definition.ts";
+import type { Policy } from "../domain/state.ts";
 import { standingOf, type Treatment } from "../gate/standing.ts";
-import type { Package, ToolDefinition } from "../packages/definition.ts";
 import { isWildcard, matchesPattern } from "../policy/pattern.ts";
-import type { Policy } from "../runtime/state.ts";
 import { type Grant, sameJson } from "./grants.ts";
 import { argumentsFor } from "./terms.ts";
 

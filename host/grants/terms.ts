@@ -6,7 +6,7 @@ import { isJsonObject, type Json, type JsonObject, member } from "../common/json
 import { parseJson } from "../common/parse.ts";
 import { parseBounded } from "../common/strict-json.ts";
 import { decodeText } from "../common/text.ts";
-import type { ToolDefinition } from "../packages/definition.ts";
+import type { ToolDefinition } from "../domain/definition.ts";
 import { reduceIds } from "../runtime/ids.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import type { GrantTerms } from "./grants.ts";

@@ -3,7 +3,7 @@ import { parse, stringify } from "smol-toml";
 import { SetupError } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import { decodeText, encodeText } from "../common/text.ts";
-import { type NetworkTarget, splitRouteUrl, type ToolDefinition } from "../packages/definition.ts";
+import { type NetworkTarget, splitRouteUrl, type ToolDefinition } from "../domain/definition.ts";
 import { MANIFEST_FILE, type Manifest, type ManifestTool, PERMISSIONS_FILE } from "../packages/manifest.ts";
 import { parsePackage } from "../packages/parse.ts";
 import { type PackageFiles, selectPackageFiles } from "../packages/read.ts";

@@ -2,8 +2,8 @@
 import { needsOf } from "../accounts/acceptance.ts";
 import { isJsonObject, type Json, type JsonObject } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
+import { isRead, type PackageDefinition, splitRouteUrl, type ToolDefinition, writes } from "../domain/definition.ts";
 import { bundledNames, loadBundled } from "../packages/bundled.ts";
-import { isRead, type PackageDefinition, splitRouteUrl, type ToolDefinition, writes } from "../packages/definition.ts";
 import { hostOf, onlyReads } from "./tool-facts.ts";
 
 /** Members of a sign-in recipe that are for people to read, or that name no server. */

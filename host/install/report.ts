@@ -1,7 +1,7 @@
 // The pages on which a person decides. A package's own words are cut short, quoted and made printable.
 import { canonicalJson } from "../common/json.ts";
 import { printable, truncate } from "../common/text.ts";
-import type { Package, PackageDefinition, ToolDefinition } from "../packages/definition.ts";
+import type { Package, PackageDefinition, ToolDefinition } from "../domain/definition.ts";
 import { cautionsOf, countsOf, reachOf } from "./package-facts.ts";
 import { toolFacts, toolVerdict } from "./tool-facts.ts";
 

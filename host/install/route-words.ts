@@ -8,8 +8,8 @@ import {
   isRead,
   type Route,
   splitRouteUrl,
-} from "../packages/definition.ts";
-import { parseTemplate } from "../packages/template.ts";
+} from "../domain/definition.ts";
+import { parseTemplate } from "../domain/template.ts";
 
 const VERBS: Readonly<Record<HttpMethod, string>> = {
   GET: "read",

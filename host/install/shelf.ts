@@ -5,11 +5,11 @@ import { join } from "node:path";
 import { acceptPackage, withdrawPackage } from "../accounts/acceptance.ts";
 import { SetupError } from "../common/failure.ts";
 import { type Grant, removeGrants } from "../grants/grants.ts";
+import { flushFolder, namesIn, writePrivateFile } from "../home/private-file.ts";
 import { bundledNames } from "../packages/bundled.ts";
 import { installedIds, loadInstalled, PIN_VERSION, type Pin, packagesFolder, pinPath } from "../packages/installed.ts";
 import { knownNames } from "../packages/load.ts";
 import { withFileLock } from "../store/node/lock.ts";
-import { flushFolder, namesIn, writePrivateFile } from "../store/node/private-file.ts";
 import type { Store } from "../store/store.ts";
 import type { Candidate } from "./source.ts";
 

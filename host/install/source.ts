@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
+import type { Package } from "../domain/definition.ts";
 import { bundledFolder, bundledNames } from "../packages/bundled.ts";
-import type { Package } from "../packages/definition.ts";
 import { builtLocation } from "../packages/load.ts";
 import { parsePackage } from "../packages/parse.ts";
 import { type PackageFiles, readPackage } from "../packages/read.ts";

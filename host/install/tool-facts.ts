@@ -1,8 +1,8 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
 import { isJsonObject, member } from "../common/json.ts";
+import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../domain/definition.ts";
 import { type Standing, standingOf, type Treatment } from "../gate/standing.ts";
 import { EFFECT_WORDS } from "../grants/question.ts";
-import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../packages/definition.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { createNodeServices } from "../services/node/index.ts";
 import { routeWords, ruleWords } from "./route-words.ts";

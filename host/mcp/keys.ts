@@ -1,8 +1,8 @@
 // Bearer keys for the shared server. Only a key's hash is stored; with 256 random bits it needs no salt.
 import { randomBytes } from "node:crypto";
-import { LOCAL_USER } from "../common/call.ts";
 import { SetupError } from "../common/failure.ts";
 import { sha256 } from "../common/node/sha256.ts";
+import { LOCAL_USER } from "../domain/call.ts";
 import type { Collection, Store } from "../store/store.ts";
 
 export interface KeyRecord {

@@ -1,5 +1,5 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
-import type { CallEvent } from "../common/call.ts";
+import type { CallEvent } from "../domain/call.ts";
 
 const MIN_INTERVAL_MS = 100;
 

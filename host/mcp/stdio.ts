@@ -1,7 +1,7 @@
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { LOCAL_USER } from "../common/call.ts";
 import { MIB } from "../common/limits.ts";
 import { printable, truncate } from "../common/text.ts";
+import { LOCAL_USER } from "../domain/call.ts";
 import { mendCall } from "./mend.ts";
 import { type McpOptions, serverFactory } from "./server.ts";
 

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
-import { shellWord } from "../common/shell.ts";
 import { printable } from "../common/text.ts";
-import type { Package } from "../packages/definition.ts";
+import type { Package } from "../domain/definition.ts";
+import { shellWord } from "../domain/shell.ts";
+import { defaultHome } from "../home/folder.ts";
 import { loadPackages } from "../packages/load.ts";
-import { defaultHome } from "../store/node/home.ts";
 import { helperFile } from "./helper-file.ts";
 import { needsAccount, offeredTools } from "./offered-tools.ts";
 import type { OfferedTool } from "./protocol.ts";

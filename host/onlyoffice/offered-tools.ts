@@ -1,7 +1,7 @@
+import type { Package, ToolDefinition } from "../domain/definition.ts";
 import { functionDefinition } from "../functions/catalog.ts";
 import { portableNames } from "../functions/names.ts";
 import { portableSchema } from "../functions/schema.ts";
-import type { Package, ToolDefinition } from "../packages/definition.ts";
 import { createPolicy } from "../policy/policy.ts";
 import { Catalog } from "../runtime/catalog.ts";
 import { type Desk, EDITORS, type OfferedTool } from "./protocol.ts";

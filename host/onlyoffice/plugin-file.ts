@@ -3,7 +3,7 @@ import { zipSync } from "fflate";
 import { shippedPath } from "../common/node/paths.ts";
 import { sha256 } from "../common/node/sha256.ts";
 import { encodeText } from "../common/text.ts";
-import type { Package, PackageDefinition } from "../packages/definition.ts";
+import type { Package, PackageDefinition } from "../domain/definition.ts";
 import { prepareModule } from "../sandbox/node/preparer.ts";
 import { EDITORS, type ExportedPackage, type OfferedTool } from "./protocol.ts";
 

@@ -1,8 +1,8 @@
 // What the export, the plugin's page, its worker and the AI plugin's frame tell each other.
 import type { Json } from "../common/json.ts";
+import type { Example, PackageDefinition } from "../domain/definition.ts";
 import type { FunctionDefinition } from "../functions/catalog.ts";
 import type { Approval } from "../gate/approval.ts";
-import type { Example, PackageDefinition } from "../packages/definition.ts";
 import type { Result } from "../runtime/host.ts";
 import type { CommandName, Scope } from "./plugin/commands.ts";
 

@@ -1,7 +1,7 @@
 // Bundled packages were parsed, and their schemas compiled, when Toolcell was built. Loading one costs one small read.
 import { readdirSync, readFileSync } from "node:fs";
 import { requireShipped, shippedPath } from "../common/node/paths.ts";
-import type { Package } from "./definition.ts";
+import type { Package } from "../domain/definition.ts";
 import type { PackageIndex } from "./parse.ts";
 
 export function bundledNames(): string[] {

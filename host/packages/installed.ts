@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
 import { toolcellVersion } from "../common/node/version.ts";
 import { tryParseJson } from "../common/try-json.ts";
-import { ifPresent, namesIn } from "../store/node/private-file.ts";
-import { cached, cacheFolder } from "./cache.ts";
-import type { Package } from "./definition.ts";
+import type { Package } from "../domain/definition.ts";
+import { cached, cacheFolder } from "../home/cache.ts";
+import { ifPresent, namesIn } from "../home/private-file.ts";
 
 export const PIN_VERSION = 1;
 const PIN_SUFFIX = ".json";

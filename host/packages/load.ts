@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, SetupError } from "../common/failure.ts";
 import { printable } from "../common/text.ts";
+import type { Package } from "../domain/definition.ts";
 import { bundledNames, loadBundled } from "./bundled.ts";
-import type { Package } from "./definition.ts";
 import { installedIds, loadInstalled } from "./installed.ts";
 
 const DEFAULT_PACKAGE = "google-drive";

@@ -1,7 +1,7 @@
 import { SetupError } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import { decodeText } from "../common/text.ts";
-import type { Effect, NetworkTarget, ToolDefinition } from "./definition.ts";
+import type { Effect, NetworkTarget, ToolDefinition } from "../domain/definition.ts";
 import { checkDocument, parseToml } from "./documents.ts";
 
 export const MANIFEST_FILE = "manifest.toml";

@@ -2,7 +2,6 @@
 import { SetupError } from "../common/failure.ts";
 import { member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
-import { propertiesOf } from "../schema/shape.ts";
 import {
   type CredentialNeed,
   conditionsOf,
@@ -10,9 +9,10 @@ import {
   type Injection,
   type Permissions,
   type ToolDefinition,
-} from "./definition.ts";
+} from "../domain/definition.ts";
+import { referencesIn } from "../domain/template.ts";
+import { propertiesOf } from "../schema/shape.ts";
 import type { Manifest, ManifestCredential, ManifestTool } from "./manifest.ts";
-import { referencesIn } from "./template.ts";
 
 const INJECTIONS: readonly string[] = ["header", "query_param", "basic"] satisfies Injection["type"][];
 /** A secret in one of these would steer the request instead of signing it. */

@@ -1,5 +1,5 @@
 import type { Limits } from "../common/limits.ts";
-import type { Policy, ToolPolicy } from "../runtime/state.ts";
+import type { Policy, ToolPolicy } from "../domain/state.ts";
 import { isWildcard, matchesPattern } from "./pattern.ts";
 
 /** `policy.toml`, as `schemas/policy.v1.json` describes it. */

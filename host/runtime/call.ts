@@ -1,11 +1,13 @@
 // One call, one direction: validate, gate, queue, run.
-import type { Call } from "../common/call.ts";
+
 import type { Deadline } from "../common/deadline.ts";
 import { CallError } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
+import type { Call } from "../domain/call.ts";
+import type { Origin } from "../domain/definition.ts";
+import type { State } from "../domain/state.ts";
 import type { HeldCredential } from "../egress/keyring.ts";
 import { passGate } from "../gate/gate.ts";
-import type { Origin } from "../packages/definition.ts";
 import { compileToolChecks } from "../schema/tool-checks.ts";
 import type { Entry } from "./catalog.ts";
 import { execute, type Machinery } from "./execute.ts";
@@ -14,7 +16,6 @@ import { reduceIds } from "./ids.ts";
 import { checkArguments, parseParams, readParams, serialize } from "./params.ts";
 import type { CallRecord } from "./record.ts";
 import type { Scheduler } from "./scheduler.ts";
-import type { State } from "./state.ts";
 
 export interface CallOptions extends InvokeOptions {
   readonly origin: Origin;

@@ -2,12 +2,12 @@ import { CallError, SetupError } from "../common/failure.ts";
 import { member } from "../common/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import { truncate } from "../common/text.ts";
+import type { Origin, Package, ToolDefinition } from "../domain/definition.ts";
+import type { Policy } from "../domain/state.ts";
 import { type Standing, standingOf } from "../gate/standing.ts";
-import type { Origin, Package, ToolDefinition } from "../packages/definition.ts";
 import type { ToolChecks } from "../schema/tool-checks.ts";
 import type { Services } from "../services/service.ts";
 import type { Tool } from "./host.ts";
-import type { Policy } from "./state.ts";
 
 /** A tool, with all that holds for every call to it. */
 export interface Entry {

@@ -1,8 +1,9 @@
 // The part of a call that lies behind the gate: credentials, the guest and its output.
-import type { Call } from "../common/call.ts";
+
 import { CallError, messageOf } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
 import { parseBounded } from "../common/strict-json.ts";
+import type { Call } from "../domain/call.ts";
 import { Broker } from "../egress/broker.ts";
 import { type HeldCredential, Keyring } from "../egress/keyring.ts";
 import { Scrubber } from "../egress/scrubber.ts";

@@ -1,9 +1,10 @@
 // What every front end sees.
-import type { CallEvent } from "../common/call.ts";
+
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
+import type { CallEvent } from "../domain/call.ts";
+import type { Effect, Example, Origin } from "../domain/definition.ts";
 import type { Approver } from "../gate/approval.ts";
-import type { Effect, Example, Origin } from "../packages/definition.ts";
 
 /**
  * Input and output types by capability id. A package's generated types add to it, and `invoke` is then checked.

@@ -1,6 +1,6 @@
 import { type JsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
-import type { IdRule, ToolDefinition } from "../packages/definition.ts";
+import type { IdRule, ToolDefinition } from "../domain/definition.ts";
 import { invalidParameters } from "./params.ts";
 
 const MAX_ID_LENGTH = 256;

@@ -1,9 +1,10 @@
 // What a guest's imports do.
-import type { Call, LogLevel } from "../common/call.ts";
+
 import { CallError, messageOf } from "../common/failure.ts";
 import { isJsonObject, type JsonObject, member } from "../common/json.ts";
 import { parseUnambiguous } from "../common/strict-json.ts";
 import { truncate } from "../common/text.ts";
+import type { Call, LogLevel } from "../domain/call.ts";
 import type { Broker } from "../egress/broker.ts";
 import type { HeaderMap } from "../egress/egress.ts";
 import type { Keyring } from "../egress/keyring.ts";

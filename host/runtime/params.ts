@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject, member } from "../common/json
 import { parseJson } from "../common/parse.ts";
 import { MAX_JSON_DEPTH } from "../common/strict-json.ts";
 import { encodeText, isWellFormed } from "../common/text.ts";
-import type { ToolDefinition } from "../packages/definition.ts";
+import type { ToolDefinition } from "../domain/definition.ts";
 import type { SchemaCheck } from "../schema/check.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { settleOptionals } from "./optionals.ts";

@@ -1,8 +1,8 @@
-import type { Call, CallEvent, Decision, RequestRecord } from "../common/call.ts";
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import { truncate } from "../common/text.ts";
-import type { AuditEntry } from "./state.ts";
+import type { Call, CallEvent, Decision, RequestRecord } from "../domain/call.ts";
+import type { AuditEntry } from "../domain/state.ts";
 
 type Listener = (event: CallEvent) => void;
 

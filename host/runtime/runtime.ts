@@ -1,12 +1,14 @@
 // The life of a host and of each call: deadline, cancellation and audit. call.ts has the steps in between.
-import { LOCAL_USER } from "../common/call.ts";
+
 import { Deadline } from "../common/deadline.ts";
 import { CallError, type Failure } from "../common/failure.ts";
 import { checkLimits, DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
+import { LOCAL_USER } from "../domain/call.ts";
+import type { Package } from "../domain/definition.ts";
+import type { State } from "../domain/state.ts";
 import type { Hop, Inflate } from "../egress/egress.ts";
 import type { Endpoints } from "../egress/endpoints.ts";
 import type { Approver } from "../gate/approval.ts";
-import type { Package } from "../packages/definition.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { Services } from "../services/service.ts";
 import { type CallOptions, runCall, type Stages } from "./call.ts";
@@ -16,7 +18,6 @@ import type { Host, InvokeOptions, Result } from "./host.ts";
 import { CallRecord } from "./record.ts";
 import { Scheduler } from "./scheduler.ts";
 import { onAbort } from "./signals.ts";
-import type { State } from "./state.ts";
 
 interface RuntimeParts {
   readonly packages: readonly Package[];

@@ -1,6 +1,6 @@
-import { type Call, LOCAL_USER } from "../common/call.ts";
 import { canonicalJson, member } from "../common/json.ts";
 import { Queue } from "../common/queue.ts";
+import { type Call, LOCAL_USER } from "../domain/call.ts";
 
 /** A call keeps its place while it waits for its rate limit, so some places are kept from any one of many users. */
 const SHARE_KEPT_FOR_OTHERS = 1 / 64;

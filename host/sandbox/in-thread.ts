@@ -1,5 +1,5 @@
-import type { Call } from "../common/call.ts";
 import { MIB } from "../common/limits.ts";
+import type { Call } from "../domain/call.ts";
 import { Execution, type Step } from "./execution.ts";
 import { asTrap, memoryLimit } from "./faults.ts";
 import { Instance, type Program } from "./instance.ts";

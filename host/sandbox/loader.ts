@@ -1,5 +1,5 @@
-import type { Call } from "../common/call.ts";
-import type { Package } from "../packages/definition.ts";
+import type { Call } from "../domain/call.ts";
+import type { Package } from "../domain/definition.ts";
 import { invalidComponent } from "./faults.ts";
 
 /** Loads each component once, however many calls ask for it at the same time. A failure is not kept. */

@@ -1,4 +1,4 @@
-import { type Call, isolationKey } from "../common/call.ts";
+import { type Call, isolationKey } from "../domain/call.ts";
 
 /** Calls may follow each other in one instance or worker only if this is equal. */
 export function poolKey(call: Call): string {

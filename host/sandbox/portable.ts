@@ -1,4 +1,4 @@
-import type { Package } from "../packages/definition.ts";
+import type { Package } from "../domain/definition.ts";
 import { InThreadRunner } from "./in-thread.ts";
 import { compileProgram } from "./instance.ts";
 import { Loader } from "./loader.ts";

@@ -1,6 +1,7 @@
 // The WIT interfaces as the rest of the host sees them.
-import type { Call, LogLevel } from "../common/call.ts";
+
 import type { Failure } from "../common/failure.ts";
+import type { Call, LogLevel } from "../domain/call.ts";
 
 export interface GuestRequest {
   readonly params: string;

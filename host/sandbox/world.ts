@@ -1,6 +1,7 @@
 // Facts of wit/tool.wit that both kinds of sandbox need.
-import type { LogLevel } from "../common/call.ts";
+
 import type { FailureKind, WIT_FAILURE_KINDS } from "../common/failure.ts";
+import type { LogLevel } from "../domain/call.ts";
 
 export const HOST_INTERFACE = "near:agent/host@0.4.1";
 export const TOOL_INTERFACE = "near:agent/tool@0.4.1";

@@ -1,5 +1,5 @@
 import { CallError, messageOf } from "../common/failure.ts";
-import type { Package, ToolDefinition } from "../packages/definition.ts";
+import type { Package, ToolDefinition } from "../domain/definition.ts";
 import { checkWith, type SchemaCheck } from "./check.ts";
 
 export interface ToolChecks {

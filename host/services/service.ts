@@ -1,5 +1,5 @@
-import type { Call } from "../common/call.ts";
 import type { Json, JsonObject } from "../common/json.ts";
+import type { Call } from "../domain/call.ts";
 import type { Egress } from "../egress/egress.ts";
 
 /** The same object for every service that one call uses, so it can key a `WeakMap` of per-call state. */

@@ -2,9 +2,9 @@ import { createCredentials } from "../accounts/credentials.ts";
 import type { ReadyTokens } from "../accounts/ready.ts";
 import type { Refresher } from "../accounts/refresh.ts";
 import { createAudit } from "../audit/audit.ts";
+import type { State } from "../domain/state.ts";
 import { createGrants } from "../grants/grants.ts";
 import { createPolicy, type PolicyFile } from "../policy/policy.ts";
-import type { State } from "../runtime/state.ts";
 import { createMemoryStore } from "../store/memory.ts";
 import type { Store } from "../store/store.ts";
 

@@ -1,5 +1,5 @@
 // All state that outlives a call. Any method rejects with a `CallError` when the store cannot answer.
-import type { RateLimiter } from "../runtime/state.ts";
+import type { RateLimiter } from "../domain/state.ts";
 
 /** A kind of record, whose values are JSON of type `T`. */
 export interface Collection<T> {

@@ -3,8 +3,9 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Deadline } from "../../host/common/deadline.ts";
 import { checkEndpoints } from "../../host/egress/endpoints.ts";
-import { pinnedLookup, requirePublic } from "../../host/egress/node/address.ts";
+import { pinnedLookup } from "../../host/egress/node/address.ts";
 import { createNodeTransport } from "../../host/egress/node/transport.ts";
+import { requirePublic } from "../../host/egress/public-address.ts";
 import { API, puppet, reply, tryRequest } from "../support/puppet.ts";
 import { serve } from "../support/server.ts";
 

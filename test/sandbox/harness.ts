@@ -1,10 +1,10 @@
 // Drives a sandbox directly, without the stages around it.
 import { createHash } from "node:crypto";
-import type { Call } from "../../host/common/call.ts";
 import { Deadline } from "../../host/common/deadline.ts";
 import { CallError } from "../../host/common/failure.ts";
 import { DEFAULT_LIMITS, type Limits } from "../../host/common/limits.ts";
-import type { Package } from "../../host/packages/definition.ts";
+import type { Call } from "../../host/domain/call.ts";
+import type { Package } from "../../host/domain/definition.ts";
 import type { GuestHttpResult, GuestImports, Sandbox } from "../../host/sandbox/sandbox.ts";
 
 export function packageOf(component: Uint8Array): Package {

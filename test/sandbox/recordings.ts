@@ -1,9 +1,9 @@
 // Runs the bundled actions' examples in our host, and records all that crosses the guest's boundary for other hosts.
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Package } from "../../host/domain/definition.ts";
 import { checkEndpoints } from "../../host/egress/endpoints.ts";
 import { createNodeTransport } from "../../host/egress/node/transport.ts";
-import type { Package } from "../../host/packages/definition.ts";
 import { createRuntime } from "../../host/runtime/runtime.ts";
 import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
 import type { GuestImports, GuestRequest, Sandbox } from "../../host/sandbox/sandbox.ts";

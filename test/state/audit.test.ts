@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { createAudit } from "../../host/audit/audit.ts";
-import type { AuditEntry } from "../../host/runtime/state.ts";
+import type { AuditEntry } from "../../host/domain/state.ts";
 import { createMemoryStore } from "../../host/store/memory.ts";
 import { FileAudit } from "../../host/store/node/file-audit.ts";
 import { temporaryFolder } from "../support/cli.ts";

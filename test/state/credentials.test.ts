@@ -3,7 +3,7 @@ import { acceptPackage, accountsWantedBy, withdrawPackage } from "../../host/acc
 import type { Account } from "../../host/accounts/account.ts";
 import { forgetAccount, saveAccount } from "../../host/accounts/manage.ts";
 import type { TokenRequest } from "../../host/accounts/ready.ts";
-import type { CredentialQuery } from "../../host/runtime/state.ts";
+import type { CredentialQuery } from "../../host/domain/state.ts";
 import { openState, type StateOptions } from "../../host/state/open.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { accountOf, NEED, packageOf, queryOf } from "./fixtures.ts";

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { acceptanceOf } from "../../host/accounts/acceptance.ts";
 import type { TokenAccount } from "../../host/accounts/account.ts";
 import type { OAuthRecipe } from "../../host/accounts/recipe.ts";
-import type { Call } from "../../host/common/call.ts";
-import type { CredentialNeed, Package, ToolDefinition, Trust } from "../../host/packages/definition.ts";
-import type { CredentialQuery } from "../../host/runtime/state.ts";
+import type { Call } from "../../host/domain/call.ts";
+import type { CredentialNeed, Package, ToolDefinition, Trust } from "../../host/domain/definition.ts";
+import type { CredentialQuery } from "../../host/domain/state.ts";
 
 export const KEY = "0123456789abcdef".repeat(4);
 

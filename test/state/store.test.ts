@@ -2,8 +2,8 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, utimesSy
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { defaultHome } from "../../host/home/folder.ts";
 import { createMemoryStore } from "../../host/store/memory.ts";
-import { defaultHome } from "../../host/store/node/home.ts";
 import { openStore } from "../../host/store/node/open.ts";
 import type { Collection, Store } from "../../host/store/store.ts";
 import { temporaryFolder } from "../support/cli.ts";

@@ -1,7 +1,8 @@
 // A host whose guest is a function of the test: it can ask the real broker for anything that a subverted tool could.
+
+import type { ToolDefinition } from "../../host/domain/definition.ts";
 import { checkEndpoints } from "../../host/egress/endpoints.ts";
 import { inflate } from "../../host/egress/node/inflate.ts";
-import type { ToolDefinition } from "../../host/packages/definition.ts";
 import { createRuntime } from "../../host/runtime/runtime.ts";
 import { createState } from "../../host/state/state.ts";
 

@@ -2,7 +2,7 @@
 import { SetupError } from "../../common/failure.ts";
 import { member } from "../../common/json.ts";
 import { parseUrl } from "../../common/url.ts";
-import { type Package, type Trust, writes } from "../../packages/definition.ts";
+import { type Package, type Trust, writes } from "../../domain/definition.ts";
 import { checkDocument } from "../../packages/documents.ts";
 import { acceptanceOf, needsOf } from "../acceptance.ts";
 import type { Acceptance } from "../account.ts";

@@ -1,7 +1,7 @@
 // Every file of a package but its component.
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../common/json.ts";
-import type { Permissions, Route, ToolPermissions } from "../../packages/definition.ts";
+import type { Permissions, Route, ToolPermissions } from "../../domain/definition.ts";
 import { type Action, isPayload, type PackageModel, type PackageOptions } from "../model.ts";
 import { schemaDocument } from "../schemas.ts";
 import { callerTypes } from "./caller-types.ts";

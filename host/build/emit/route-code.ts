@@ -1,6 +1,6 @@
 // Turns a route into the AssemblyScript that writes its request, so that the two cannot disagree.
 import { isJsonObject, type Json } from "../../common/json.ts";
-import type { BodyRule, Route, Rules } from "../../packages/definition.ts";
+import type { BodyRule, Route, Rules } from "../../domain/definition.ts";
 import { type Piece, piecesOf } from "../rules.ts";
 import { Texts } from "./tables.ts";
 

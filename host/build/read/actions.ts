@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type * as Ast from "assemblyscript";
 import { SetupError } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
-import { type Effect, type Route, writes } from "../../packages/definition.ts";
+import { type Effect, type Route, writes } from "../../domain/definition.ts";
 import type { Action, ClassType, PackageOptions, Type } from "../model.ts";
 import { schemaOf } from "../schemas.ts";
 import { takeOptions } from "./calls.ts";

@@ -1,6 +1,6 @@
 import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../common/json.ts";
-import type { Route } from "../../packages/definition.ts";
+import type { Route } from "../../domain/definition.ts";
 import type { PackageOptions } from "../model.ts";
 import { evaluate, evaluateAs } from "./constants.ts";
 import { ROUTE_OPTIONS } from "./option-schemas.ts";

@@ -1,6 +1,6 @@
 // Checks that what an action's routes and settings name is there, and can go where they put it.
 import type * as Ast from "assemblyscript";
-import { referencesIn } from "../../packages/template.ts";
+import { referencesIn } from "../../domain/template.ts";
 import { type Action, type ClassType, isPayload, membersWithin } from "../model.ts";
 import { bodiesOf } from "../rules.ts";
 import type { Declared } from "./names.ts";

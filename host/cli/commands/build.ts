@@ -7,7 +7,7 @@ import { buildPackage } from "../../build/build.ts";
 import { sourceFolders } from "../../build/project.ts";
 import { SetupError } from "../../common/failure.ts";
 import { printableLines } from "../../common/text.ts";
-import { ifPresent } from "../../store/node/private-file.ts";
+import { ifPresent } from "../../home/private-file.ts";
 
 interface Flags {
   readonly out?: string;

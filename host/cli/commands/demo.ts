@@ -1,10 +1,10 @@
 // Every line that the demo prints comes from a real call, over real HTTP, to the simulator.
 import { styleText } from "node:util";
 import type { Command } from "commander";
-import type { CallEvent } from "../../common/call.ts";
 import { SetupError } from "../../common/failure.ts";
 import { shippedPath } from "../../common/node/paths.ts";
 import { printable, truncate } from "../../common/text.ts";
+import type { CallEvent } from "../../domain/call.ts";
 import { createHost, type Host } from "../../index.ts";
 import { type DriveSimulator, startDriveSimulator } from "../../testing/drive/index.ts";
 import { describeEvent } from "../events.ts";

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { SetupError } from "../../common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
 import { printable, printableJson, printableLines } from "../../common/text.ts";
+import type { ToolDefinition } from "../../domain/definition.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { bundledOwner } from "../../packages/bundled.ts";
-import type { ToolDefinition } from "../../packages/definition.ts";
 import { loadPackages } from "../../packages/load.ts";
 import { propertiesOf } from "../../schema/shape.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { addPackageOption, type HostFlags } from "../options.ts";
 
 export default function define(command: Command): void {

@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
 import { shippedPath } from "../../common/node/paths.ts";
 import { printableJson } from "../../common/text.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { type Launch, MCP_CLIENTS } from "../../mcp/client-config.ts";
 import { exportPlugins } from "../../onlyoffice/export.ts";
 import { openHost } from "../../open.ts";
 import { knownNames } from "../../packages/load.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { addPackageOption, addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
 
 export default function define(command: Command): void {

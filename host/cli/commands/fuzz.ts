@@ -1,14 +1,14 @@
 import { randomInt } from "node:crypto";
 import type { Command } from "commander";
-import { shellWord } from "../../common/shell.ts";
 import { printable, printableLines, truncate } from "../../common/text.ts";
+import type { Package } from "../../domain/definition.ts";
+import { shellWord } from "../../domain/shell.ts";
+import { cacheFolder } from "../../home/cache.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { readCurrentFolder } from "../../install/project.ts";
-import { cacheFolder } from "../../packages/cache.ts";
-import type { Package } from "../../packages/definition.ts";
 import { loadPackage } from "../../packages/load.ts";
 import { checkComponent, createNodeSandbox } from "../../sandbox/node/index.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { type Case, decodeCase, encodeCase } from "../../testing/fuzz/case.ts";
 import { fuzz, replay, type ToolReport } from "../../testing/fuzz/fuzz.ts";
 import { showStatus } from "../events.ts";

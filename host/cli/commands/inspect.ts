@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { defaultHome } from "../../home/folder.ts";
 import { report } from "../../install/report.ts";
 import { readCandidate } from "../../install/source.ts";
 import { knownNames, loadPackage } from "../../packages/load.ts";
-import { defaultHome } from "../../store/node/home.ts";
 
 export default function define(command: Command): void {
   command

@@ -1,17 +1,17 @@
 import type { Command } from "commander";
 import { acceptanceOf, accountsWantedBy } from "../../accounts/acceptance.ts";
 import type { Account } from "../../accounts/account.ts";
-import { LOCAL_USER } from "../../common/call.ts";
 import { SetupError } from "../../common/failure.ts";
 import { printable } from "../../common/text.ts";
+import { LOCAL_USER } from "../../domain/call.ts";
+import { cacheFolder } from "../../home/cache.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { changes, report } from "../../install/report.ts";
 import { checkInstallable, install } from "../../install/shelf.ts";
 import { type Candidate, readCandidate } from "../../install/source.ts";
-import { cacheFolder } from "../../packages/cache.ts";
 import { installedIds, loadInstalled } from "../../packages/installed.ts";
 import { checkComponent } from "../../sandbox/node/index.ts";
 import { openState } from "../../state/open.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { addStoreOption } from "../options.ts";
 import { canAsk, confirm } from "../prompt.ts";
 

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { printable, printableJson, truncate } from "../../common/text.ts";
-import { writes } from "../../packages/definition.ts";
+import { writes } from "../../domain/definition.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { loadPackages } from "../../packages/load.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { addPackageOption, type HostFlags } from "../options.ts";
 
 export default function define(command: Command): void {

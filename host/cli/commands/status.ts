@@ -9,13 +9,13 @@ import {
 } from "../../accounts/account.ts";
 import { describeSignIn, readyVariable, summarize } from "../../accounts/status.ts";
 import { printableJson } from "../../common/text.ts";
+import type { Package } from "../../domain/definition.ts";
 import { type Grant, listGrants, pinOf } from "../../grants/grants.ts";
 import { describeGrant } from "../../grants/terms.ts";
-import type { Package } from "../../packages/definition.ts";
+import { defaultHome } from "../../home/folder.ts";
 import { loadPackages } from "../../packages/load.ts";
 import { loadPolicy, policyPath } from "../../policy/node/load.ts";
 import { createPolicy } from "../../policy/policy.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { secretKey } from "../../store/node/open.ts";
 import { addPackageOption } from "../options.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";

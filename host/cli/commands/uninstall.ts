@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { defaultHome } from "../../home/folder.ts";
 import { uninstall } from "../../install/shelf.ts";
-import { defaultHome } from "../../store/node/home.ts";
 import { addStoreOption } from "../options.ts";
 import { withStore } from "../stored.ts";
 

@@ -3,8 +3,9 @@ import type { Dispatcher } from "undici";
 import { CallError } from "../../common/failure.ts";
 import type { Hop } from "../egress.ts";
 import type { Endpoints } from "../endpoints.ts";
+import { requirePublic } from "../public-address.ts";
 import { refusal } from "../refusal.ts";
-import { pinnedLookup, type Resolver, requirePublic, resolvePublic } from "./address.ts";
+import { pinnedLookup, type Resolver, resolvePublic } from "./address.ts";
 import { dispatch } from "./dispatch.ts";
 
 interface NodeTransportOptions {

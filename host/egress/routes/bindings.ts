@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject, member } from "../../common/json.ts";
 import { parseBounded } from "../../common/strict-json.ts";
 import { decodeText } from "../../common/text.ts";
-import type { Rule } from "../../packages/definition.ts";
-import type { Reference } from "../../packages/template.ts";
+import type { Rule } from "../../domain/definition.ts";
+import type { Reference } from "../../domain/template.ts";
 import { refusal } from "../refusal.ts";
 
 /** A step is about the work of writing one character of JSON. The largest honest request takes half of them. */

@@ -2,7 +2,7 @@ import { messageOf } from "../../common/failure.ts";
 import { isJsonObject, type Json } from "../../common/json.ts";
 import { parseUnambiguous } from "../../common/strict-json.ts";
 import { encodeText } from "../../common/text.ts";
-import type { BodyRule, Rule } from "../../packages/definition.ts";
+import type { BodyRule, Rule } from "../../domain/definition.ts";
 import { quoted } from "../refusal.ts";
 import type { Bindings } from "./bindings.ts";
 import { parseFields } from "./fields.ts";

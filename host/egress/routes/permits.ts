@@ -1,7 +1,7 @@
 import type { JsonObject } from "../../common/json.ts";
 import { DEFAULT_LIMITS } from "../../common/limits.ts";
-import { isRead, type NetworkTarget, type ToolDefinition } from "../../packages/definition.ts";
-import { type Reference, referencesIn } from "../../packages/template.ts";
+import { isRead, type NetworkTarget, type ToolDefinition } from "../../domain/definition.ts";
+import { type Reference, referencesIn } from "../../domain/template.ts";
 import { quoted, refusal } from "../refusal.ts";
 import type { CheckedRequest } from "../request.ts";
 import { Bindings } from "./bindings.ts";

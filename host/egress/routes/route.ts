@@ -1,5 +1,5 @@
 import { type JsonObject, member } from "../../common/json.ts";
-import { conditionsOf, isRead, type Route, splitRouteUrl } from "../../packages/definition.ts";
+import { conditionsOf, isRead, type Route, splitRouteUrl } from "../../domain/definition.ts";
 import type { CheckedRequest } from "../request.ts";
 import type { Bindings } from "./bindings.ts";
 import { bodyDecoder, compileBody, faultIn } from "./body.ts";

@@ -1,7 +1,7 @@
-// Turns the rules of packages/definition.ts into tests.
+// Turns the rules of domain/definition.ts into tests.
 import { canonicalJson, isJsonObject, type Json, member } from "../../common/json.ts";
-import type { Rule, Rules } from "../../packages/definition.ts";
-import { parseTemplate, type Template } from "../../packages/template.ts";
+import type { Rule, Rules } from "../../domain/definition.ts";
+import { parseTemplate, type Template } from "../../domain/template.ts";
 import type { Bindings } from "./bindings.ts";
 
 /** In JSON a value keeps its type. In a path, query, header or form it is written as text. */

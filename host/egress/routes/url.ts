@@ -1,5 +1,5 @@
-import type { Rules } from "../../packages/definition.ts";
-import { referencesIn } from "../../packages/template.ts";
+import type { Rules } from "../../domain/definition.ts";
+import { referencesIn } from "../../domain/template.ts";
 import type { Bindings } from "./bindings.ts";
 import { faultIn } from "./body.ts";
 import { parseFields, percentDecode } from "./fields.ts";

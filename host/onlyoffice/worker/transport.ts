@@ -1,5 +1,5 @@
 import type { HopRequest, TransportReply } from "../../egress/egress.ts";
-import { requirePublic } from "../../egress/node/address.ts";
+import { requirePublic } from "../../egress/public-address.ts";
 import { refusal } from "../../egress/refusal.ts";
 
 /** The last hop in a browser, which shows neither the address behind a name nor where a redirect leads. */

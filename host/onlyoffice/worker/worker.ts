@@ -2,10 +2,10 @@
 import { expose } from "comlink";
 import { fromByteString } from "../../common/bytes.ts";
 import type { Json } from "../../common/json.ts";
+import type { PackageDefinition, ToolDefinition } from "../../domain/definition.ts";
 import { forgive } from "../../functions/forgive.ts";
 import type { Approval, ApprovalRequest } from "../../gate/approval.ts";
 import { approvalQuestion } from "../../grants/question.ts";
-import type { PackageDefinition, ToolDefinition } from "../../packages/definition.ts";
 import type { Host, Result } from "../../runtime/host.ts";
 import { createRuntime } from "../../runtime/runtime.ts";
 import { createPortableSandbox } from "../../sandbox/portable.ts";

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SetupError } from "../../common/failure.ts";
-import type { Package } from "../../packages/definition.ts";
-import { ifPresent } from "../../store/node/private-file.ts";
+import type { Package } from "../../domain/definition.ts";
+import { ifPresent } from "../../home/private-file.ts";
 import type { PolicyFile } from "../policy.ts";
 
 export function policyPath(home: string): string {

@@ -1,6 +1,6 @@
 import { SetupError } from "../../common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
-import type { Package } from "../../packages/definition.ts";
+import type { Package } from "../../domain/definition.ts";
 import { checkDocument, parseToml } from "../../packages/documents.ts";
 import { matchesPattern, parsePattern } from "../pattern.ts";
 import type { PolicyFile } from "../policy.ts";

@@ -1,6 +1,6 @@
-import type { Call } from "../../common/call.ts";
 import { CallError } from "../../common/failure.ts";
 import { Queue } from "../../common/queue.ts";
+import type { Call } from "../../domain/call.ts";
 import { Pool, poolKey } from "../pool.ts";
 import type { GuestImports, GuestRequest, GuestResponse } from "../sandbox.ts";
 import { GuestWorker } from "./guest-worker.ts";

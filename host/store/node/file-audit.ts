@@ -3,7 +3,7 @@ import { closeSync, createReadStream, fstatSync, openSync, readSync, rmSync, sta
 import { join } from "node:path";
 import { MIB } from "../../common/limits.ts";
 import { tryParseJson } from "../../common/try-json.ts";
-import { ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "./private-file.ts";
+import { ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "../../home/private-file.ts";
 
 const FILES_KEPT = 10;
 /** How long a process appends to one file before it looks whether another has begun the next. */

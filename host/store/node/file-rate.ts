@@ -2,8 +2,8 @@
 // byte to it: the tick within that minute. A taker then reads what others appended, and keeps its slot only if all fit.
 import { closeSync, openSync, readFileSync, readSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { fileNameFor, ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "../../home/private-file.ts";
 import { MINUTE_MS, SlidingWindow, TICK_MS } from "../window.ts";
-import { fileNameFor, ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "./private-file.ts";
 
 const OPEN_FILES = 128;
 

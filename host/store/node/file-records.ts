@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { fileNameFor, flushFolder, ifPresent, namesIn, writePrivateFile } from "../../home/private-file.ts";
 import type { Backend } from "../store.ts";
-import { fileNameFor, flushFolder, ifPresent, namesIn, writePrivateFile } from "./private-file.ts";
 
 /** File times are this coarse at worst, so a file younger than this could change again and look the same. */
 const TIME_GRAIN_MS = 2000;

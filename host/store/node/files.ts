@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { tryParseJson } from "../../common/try-json.ts";
+import { fileNameFor, flushFolder, ifPresent, namesIn, writePrivateFile } from "../../home/private-file.ts";
 import { storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
@@ -9,7 +10,6 @@ import { FileAudit } from "./file-audit.ts";
 import { FileRateLimiter } from "./file-rate.ts";
 import { createFileRecords } from "./file-records.ts";
 import { withFileLock } from "./lock.ts";
-import { fileNameFor, flushFolder, ifPresent, namesIn, writePrivateFile } from "./private-file.ts";
 
 interface Ticket {
   readonly version: 1;

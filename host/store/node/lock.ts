@@ -6,8 +6,8 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../../common/node/sha256.ts";
+import { fileNameFor, ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "../../home/private-file.ts";
 import { LOCK_WAIT_MS, lockBusy, storeUnavailable } from "../failure.ts";
-import { fileNameFor, ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "./private-file.ts";
 
 /** A claim lapses after this long without a heartbeat: its process id was reused, or belongs to another machine. */
 const LEASE_MS = 60_000;

@@ -1,6 +1,6 @@
 import type { Redis } from "ioredis";
 import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
-import type { RateLimiter } from "../../runtime/state.ts";
+import type { RateLimiter } from "../../domain/state.ts";
 import { MINUTE_MS } from "../window.ts";
 
 // The library's own script counts in fixed windows, which lets twice the limit through around a boundary, and it

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import type { Package, ToolDefinition } from "../../packages/definition.ts";
+import type { Package, ToolDefinition } from "../../domain/definition.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import type { Case } from "./case.ts";
 import { casesFor } from "./generators/cases.ts";

@@ -1,5 +1,5 @@
 import { SetupError } from "../../common/failure.ts";
-import type { Package, ToolDefinition } from "../../packages/definition.ts";
+import type { Package, ToolDefinition } from "../../domain/definition.ts";
 import { compileToolChecks } from "../../schema/tool-checks.ts";
 import type { Case } from "./case.ts";
 import type { Observation } from "./observation.ts";

@@ -1,9 +1,9 @@
-import type { CallEvent } from "../../common/call.ts";
 import type { Failure } from "../../common/failure.ts";
 import type { JsonObject } from "../../common/json.ts";
+import type { CallEvent } from "../../domain/call.ts";
+import type { AuditEntry } from "../../domain/state.ts";
 import type { HopRequest } from "../../egress/egress.ts";
 import type { Result } from "../../runtime/host.ts";
-import type { AuditEntry } from "../../runtime/state.ts";
 import type { GuestHttpResult, GuestResponse, GuestServiceResult } from "../../sandbox/sandbox.ts";
 
 export type SentRequest = Omit<HopRequest, "deadline"> & {

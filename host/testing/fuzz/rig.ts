@@ -1,13 +1,13 @@
 // The real runtime, with a watcher at each edge. Only the network and the host services are made up.
 import type { TokenRequest } from "../../accounts/ready.ts";
-import type { Call } from "../../common/call.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../common/json.ts";
+import type { Call } from "../../domain/call.ts";
+import type { Package } from "../../domain/definition.ts";
+import type { Policy } from "../../domain/state.ts";
 import type { HopRequest, TransportReply } from "../../egress/egress.ts";
-import type { Package } from "../../packages/definition.ts";
 import { asCallError } from "../../runtime/execute.ts";
 import type { Host } from "../../runtime/host.ts";
 import { createRuntime } from "../../runtime/runtime.ts";
-import type { Policy } from "../../runtime/state.ts";
 import type { GuestImports, GuestRequest, GuestResponse, Sandbox } from "../../sandbox/sandbox.ts";
 import { requiredRequest } from "../../services/params.ts";
 import type { Service, ServiceContext } from "../../services/service.ts";

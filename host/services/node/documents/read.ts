@@ -1,11 +1,11 @@
 import { buffer } from "node:stream/consumers";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import { isolationKey } from "../../../common/call.ts";
 import type { Deadline } from "../../../common/deadline.ts";
 import type { JsonObject } from "../../../common/json.ts";
 import { MIB } from "../../../common/limits.ts";
 import { sha256 } from "../../../common/node/sha256.ts";
+import { isolationKey } from "../../../domain/call.ts";
 import { optionalCount, optionalText, refuse, requiredText } from "../../params.ts";
 import type { Service, ServiceContext } from "../../service.ts";
 import { type Chunks, download, readSource, type Source } from "../download.ts";

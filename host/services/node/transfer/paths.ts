@@ -1,11 +1,11 @@
 import { mkdir, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { type Call, LOCAL_USER } from "../../../common/call.ts";
 import { CallError } from "../../../common/failure.ts";
 import { type Json, type JsonObject, member } from "../../../common/json.ts";
 import { isInside } from "../../../common/node/paths.ts";
-import { defaultHome } from "../../../store/node/home.ts";
+import { type Call, LOCAL_USER } from "../../../domain/call.ts";
+import { defaultHome } from "../../../home/folder.ts";
 import type { NodeServiceOptions } from "../options.ts";
 
 /** A setting's value, if it is exactly one approved argument. A package's own constant counts for nothing. */

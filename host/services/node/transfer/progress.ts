@@ -1,4 +1,4 @@
-import type { Call } from "../../../common/call.ts";
+import type { Call } from "../../../domain/call.ts";
 import type { Chunks } from "../download.ts";
 
 const MS_BETWEEN_EVENTS = 100;

@@ -1,8 +1,9 @@
 // Resumable upload: a request opens a session, PUTs with Content-Range fill it, and a 308 says how much has arrived.
-import type { Call } from "../../../common/call.ts";
+
 import { CallError } from "../../../common/failure.ts";
 import type { JsonObject } from "../../../common/json.ts";
 import { decodeText } from "../../../common/text.ts";
+import type { Call } from "../../../domain/call.ts";
 import type { OpenedUpload, OutboundRequest, Reply, UploadSession } from "../../../egress/egress.ts";
 import { isSuccess } from "../../../egress/reply.ts";
 import { isServerFault, isThrottled } from "../../../egress/retry.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import type { Json } from "../../../common/json.ts";
-import type { ToolDefinition } from "../../../packages/definition.ts";
+import type { ToolDefinition } from "../../../domain/definition.ts";
 import { type Case, choose, type Fault, type FaultKind } from "../case.ts";
 import type { Vocabulary } from "../learning/vocabulary.ts";
 import { edits, manglings } from "./edits.ts";

@@ -1,7 +1,7 @@
 // Values that fit a JSON Schema, as far as its common keywords go. One that misses is still a useful case.
 import fc from "fast-check";
 import { isJsonObject, type Json, type JsonObject, member, pointerPath } from "../../../common/json.ts";
-import type { IdRule, ToolDefinition } from "../../../packages/definition.ts";
+import type { IdRule, ToolDefinition } from "../../../domain/definition.ts";
 import { propertiesOf } from "../../../schema/shape.ts";
 import type { Vocabulary } from "../learning/vocabulary.ts";
 import { anyNumber, anyText, anyValue } from "./values.ts";

@@ -1,7 +1,7 @@
 // The cases that new ones are made from: one for each way in which a call has been seen to go.
 import fc from "fast-check";
 import { isJsonObject } from "../../../common/json.ts";
-import type { ToolDefinition } from "../../../packages/definition.ts";
+import type { ToolDefinition } from "../../../domain/definition.ts";
 import type { Case } from "../case.ts";
 import type { Seed } from "../generators/cases.ts";
 import { validParams } from "../generators/schema.ts";

@@ -1,7 +1,7 @@
 // A first guess at each reply, from what the package declares: its output schema, `fields` and references.
 import { isJsonObject, type Json, type JsonObject } from "../../../common/json.ts";
-import type { ToolDefinition } from "../../../packages/definition.ts";
-import { referencesIn } from "../../../packages/template.ts";
+import type { ToolDefinition } from "../../../domain/definition.ts";
+import { referencesIn } from "../../../domain/template.ts";
 import { propertiesOf } from "../../../schema/shape.ts";
 import { flatten, typesOf } from "../generators/schema.ts";
 import { placesIn } from "../tree.ts";

@@ -1,6 +1,6 @@
 // Changes that may send a tool down another branch, and that are few enough to try them all.
 import { isJsonObject, type Json, type JsonObject } from "../../../common/json.ts";
-import type { ToolDefinition } from "../../../packages/definition.ts";
+import type { ToolDefinition } from "../../../domain/definition.ts";
 import type { Case } from "../case.ts";
 import type { Seed } from "../generators/cases.ts";
 import { lastPageOf, refusedService, STATUSES } from "../server.ts";

@@ -2,7 +2,7 @@
 import type { Failure } from "../../../common/failure.ts";
 import { isJsonObject, type Json, member } from "../../../common/json.ts";
 import { tryParseJson } from "../../../common/try-json.ts";
-import type { ToolDefinition } from "../../../packages/definition.ts";
+import type { ToolDefinition } from "../../../domain/definition.ts";
 import type { SchemaCheck } from "../../../schema/check.ts";
 import type { Case } from "../case.ts";
 import type { Observation } from "../observation.ts";

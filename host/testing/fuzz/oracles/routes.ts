@@ -2,7 +2,7 @@
 // reference may be to any part of any reply, and it does not look into lists in text or bodies that are not JSON.
 import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type Json, type JsonObject, member } from "../../../common/json.ts";
-import type { Route, ToolDefinition } from "../../../packages/definition.ts";
+import type { Route, ToolDefinition } from "../../../domain/definition.ts";
 import type { SentRequest } from "../observation.ts";
 import { placesIn } from "../tree.ts";
 

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { sha256 } from "../../common/node/sha256.ts";
+import { sha256 } from "../common/node/sha256.ts";
 
 export const PRIVATE_MODE = 0o600;
 

@@ -3,7 +3,7 @@
 import { readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../common/limits.ts";
-import { namesIn, writePrivateFile } from "../store/node/private-file.ts";
+import { namesIn, writePrivateFile } from "./private-file.ts";
 
 const MAX_BYTES = 256 * MIB;
 const MAX_IDLE_MS = 30 * 86_400_000;

@@ -1,7 +1,7 @@
-import type { Origin, Package, ToolDefinition } from "../packages/definition.ts";
-import type { Deadline } from "./deadline.ts";
-import type { JsonObject } from "./json.ts";
-import type { Limits } from "./limits.ts";
+import type { Deadline } from "../common/deadline.ts";
+import type { JsonObject } from "../common/json.ts";
+import type { Limits } from "../common/limits.ts";
+import type { Origin, Package, ToolDefinition } from "./definition.ts";
 
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
 

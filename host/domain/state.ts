@@ -1,9 +1,10 @@
 // What the runtime needs from stored state. Each part throws a `CallError` when it cannot answer.
-import type { Call, Decision, RequestRecord } from "../common/call.ts";
+
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
-import type { CredentialNeed, GateValue, Origin, Package } from "../packages/definition.ts";
+import type { Call, Decision, RequestRecord } from "./call.ts";
+import type { CredentialNeed, GateValue, Origin, Package } from "./definition.ts";
 
 /** What the operator has decided about one tool. */
 export interface ToolPolicy {
