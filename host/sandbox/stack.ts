@@ -10,6 +10,8 @@ export interface AsyncifyExports {
 /** Room for several hundred frames. */
 const STACK_BYTES = 32 * 1024;
 const HEADER_BYTES = 8;
+/** All that may be overwritten, until it is known how much was. One stack at a time is taken down. */
+const atRisk = new Uint8Array(STACK_BYTES);
 
 /**
  * Takes a waiting guest's stack down and puts it up again, through Asyncify. The frames need a place in the guest's
@@ -18,7 +20,7 @@ const HEADER_BYTES = 8;
 export class Stack {
   readonly #exports: AsyncifyExports;
   readonly #memory: GuestMemory;
-  readonly #borrowed = new Uint8Array(STACK_BYTES);
+  #borrowed = new Uint8Array(0);
   #usedBytes = 0;
 
   constructor(exports: AsyncifyExports, memory: GuestMemory) {
@@ -27,7 +29,7 @@ export class Stack {
   }
 
   startUnwind(): void {
-    this.#borrowed.set(this.#memory.view(0, STACK_BYTES));
+    atRisk.set(this.#memory.view(0, STACK_BYTES));
     this.#memory.setU32(0, HEADER_BYTES);
     this.#memory.setU32(4, STACK_BYTES);
     this.#exports.asyncify_start_unwind(0);
@@ -36,6 +38,8 @@ export class Stack {
   stopUnwind(): void {
     this.#usedBytes = this.#memory.u32(0);
     if (this.#usedBytes > STACK_BYTES) throw new Error("its calls were nested too deeply to wait for the host");
+    if (this.#borrowed.length < this.#usedBytes) this.#borrowed = new Uint8Array(this.#usedBytes);
+    this.#borrowed.set(atRisk.subarray(0, this.#usedBytes));
     this.#exports.asyncify_stop_unwind();
   }
 
