@@ -22,8 +22,8 @@ function describe({ instancePath, keyword, params, message }: ErrorObject): Sche
   if (keyword === "required") {
     path.push(params.missingProperty);
     problem = "is required";
-  } else if (keyword === "additionalProperties") {
-    path.push(params.additionalProperty);
+  } else if (keyword === "additionalProperties" || keyword === "unevaluatedProperties") {
+    path.push(params.additionalProperty ?? params.unevaluatedProperty);
     problem = "is not a known name";
   } else if (keyword === "enum" || keyword === "const") {
     const allowed: unknown[] = params.allowedValues ?? [params.allowedValue];

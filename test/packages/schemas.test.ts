@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { loadBundled } from "../../host/packages/bundled.ts";
 import { compileSchema } from "../../host/schema/compile.ts";
+import { compileToolChecks } from "../../host/schema/tool-checks.ts";
 
 test("a pattern cannot backtrack", () => {
   const check = compileSchema({ type: "string", pattern: "^(a+)+$" });
@@ -59,4 +61,16 @@ test.each([
   ],
 ])("%s is cut off", (_, schema, value) => {
   expect(compileSchema(schema)(value).message).toContain("too costly");
+});
+
+test("a bundled tool's generated check of its output agrees with its schema", async () => {
+  const drive = loadBundled("google-drive");
+  const tool = drive.definition.tools.find(({ id }) => id === "google-drive.list_files");
+  const { output: generated } = await compileToolChecks(drive, tool);
+  const flags = { shared: false, starred: false, trashed: false, owned_by_me: true, is_folder: false };
+  const file = { id: "a", name: "n", mime_type: "text/plain", ...flags };
+  const outputs = [file, { ...file, extra: 1 }, { ...file, name: 1 }].map((each) => ({ files: [each] }));
+  const verdicts = outputs.map((output) => generated(output)?.message);
+  expect(verdicts).toEqual([undefined, '"files.0.extra" is not a known name', '"files.0.name" must be string']);
+  expect(verdicts).toEqual(outputs.map((output) => compileSchema(tool.outputSchema)(output)?.message));
 });
