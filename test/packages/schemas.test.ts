@@ -69,7 +69,7 @@ test("a bundled tool's generated check of its output agrees with its schema", as
   const { output: generated } = await compileToolChecks(drive, tool);
   const flags = { shared: false, starred: false, trashed: false, owned_by_me: true, is_folder: false };
   const file = { id: "a", name: "n", mime_type: "text/plain", ...flags };
-  const outputs = [file, { ...file, extra: 1 }, { ...file, name: 1 }].map((each) => ({ files: [each] }));
+  const outputs = [file, { ...file, extra: 1 }, { ...file, name: 1 }].map((each) => ({ files: [each], order: "name" }));
   const verdicts = outputs.map((output) => generated(output)?.message);
   expect(verdicts).toEqual([undefined, '"files.0.extra" is not a known name', '"files.0.name" must be string']);
   expect(verdicts).toEqual(outputs.map((output) => compileSchema(tool.outputSchema)(output)?.message));
