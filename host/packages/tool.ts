@@ -1,13 +1,15 @@
 // One tool's entries in the manifest and in toolcell.json, joined and checked against each other.
 import { SetupError } from "../common/failure.ts";
-import { member } from "../common/json.ts";
+import { isJsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
 import {
   type CredentialNeed,
   conditionsOf,
   type IdRule,
   type Injection,
+  isRead,
   type Permissions,
+  type Route,
   type ToolDefinition,
 } from "../domain/definition.ts";
 import { referencesIn } from "../domain/template.ts";
@@ -15,6 +17,7 @@ import { propertiesOf } from "../schema/shape.ts";
 import type { Manifest, ManifestCredential, ManifestTool } from "./manifest.ts";
 
 const INJECTIONS: readonly string[] = ["header", "query_param", "basic"] satisfies Injection["type"][];
+const BODY_KINDS = ["json", "form", "text", "parts"];
 /** A secret in one of these would steer the request instead of signing it. */
 const STEERING_HEADER = /^(?:host|connection|upgrade|te|transfer-encoding|content-.*|proxy-.*|.*method.*)$/i;
 
@@ -95,16 +98,35 @@ function problemWith(tool: ToolDefinition, packageId: string): string | undefine
   );
   if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
   for (const [name, route] of Object.entries(routes)) {
-    if (!parseUrl(route.url)) return `has an invalid URL in its route "${name}"`;
-    const bodies = [route, ...(route.parts ?? [])].map((body) =>
-      ["json", "form", "text", "parts"].filter((kind) => kind in body),
-    );
-    if (bodies.some((kinds) => kinds.length > 1)) return `has two kinds of body in its route "${name}"`;
-    const unknown = referencesIn(route).find(
-      ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : parameters, root),
-    );
-    if (unknown)
-      return `refers to {${unknown.text}} in its route "${name}", which is neither a parameter nor a route's reply`;
+    const problem = problemWithRoute(name, route, tool);
+    if (problem) return problem;
   }
-  return undefined;
+  const misused = withheld.find((name) => !canWithhold(name, tool));
+  return misused && `withholds "${misused}", which must be a string, not an id, and the whole text of a body or a part`;
+}
+
+function problemWithRoute(
+  name: string,
+  route: Route,
+  { routes = {}, inputSchema }: ToolDefinition,
+): string | undefined {
+  if (!parseUrl(route.url)) return `has an invalid URL in its route "${name}"`;
+  const bodyCounts = [route, ...(route.parts ?? [])].map((body) => BODY_KINDS.filter((kind) => kind in body).length);
+  if (Math.max(...bodyCounts) > 1) return `has two kinds of body in its route "${name}"`;
+  // The host would write a withheld text into it, and a read is retried and follows redirects.
+  if (isRead(route.method) && bodyCounts[0]) return `has a body in its route "${name}", which is a ${route.method}`;
+  const unknown = referencesIn(route).find(
+    ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : propertiesOf(inputSchema), root),
+  );
+  return (
+    unknown && `refers to {${unknown.text}} in its route "${name}", which is neither a parameter nor a route's reply`
+  );
+}
+
+/** Otherwise the guest would see it after all, or would send an empty text in place of the approved one. */
+function canWithhold(name: string, { inputSchema, ids, routes = {} }: ToolDefinition): boolean {
+  const schema = member(propertiesOf(inputSchema), name);
+  const isText = isJsonObject(schema) && [schema.type].flat().every((type) => type === "string" || type === "null");
+  const texts = Object.values(routes).flatMap((route) => (route.parts ?? [route]).map((body) => body.text));
+  return isText && !Object.hasOwn(ids, name) && !/[.{}]/.test(name) && texts.includes(`{${name}}`);
 }

@@ -31,6 +31,18 @@ const withRoute = (route) => ({
   },
 });
 
+const withholding = (name, schema, route = {}, more = {}) => {
+  const routes = { a: { method: "PUT", url: "https://api.example.com/a", text: `{${name}}`, ...route } };
+  return {
+    inputSchema: { type: "object", properties: { [name]: schema } },
+    permissions: {
+      version: 1,
+      ids: { id: { characters: "" } },
+      tools: { "tiny.run": { routes, withheld: [name], ...more } },
+    },
+  };
+};
+
 async function zipOf(extra = {}) {
   const file = join(temporaryFolder(), "tiny.zip");
   writeFileSync(file, zipSync({ ...Object.fromEntries(await readPackage(folderWith({}))), ...extra }));
@@ -85,10 +97,25 @@ test.each([
   [withRoute({ query: { q: "{missing}" } }), "{missing}"],
   [withRoute({ when: "!missing" }), '"missing" in toolcell.json'],
   [withRoute({ json: {}, text: "*" }), "two kinds of body"],
+  [withholding("body", { type: "string" }, { method: "GET" }), 'a body in its route "a", which is a GET'],
+  [withholding("body", { type: "string" }, {}, { withheld: ["missing"] }), '"missing" in toolcell.json'],
+  [withholding("body", { type: "string" }, { text: "*" }), 'withholds "body"'],
+  [withholding("body", { type: "string" }, { text: "Note: {body}" }), 'withholds "body"'],
+  [withholding("body", { type: ["string", "array"] }), 'withholds "body"'],
+  [withholding("body", {}), 'withholds "body"'],
+  [withholding("body", { type: "string" }, {}, { ids: { body: "id" } }), 'withholds "body"'],
+  [withholding("a.id", { type: "string" }), 'withholds "a.id"'],
   [{ permissions: { version: 2, tools: {} } }, '"version" must be 1'],
 ])("a misleading declaration is refused (%#)", async (parts, words) => {
   await expect(load(folderWith(parts))).rejects.toThrow(words);
 });
+
+test.each(["string", ["string", "null"]].map((type) => ({ type })))(
+  "a text of $type may be withheld",
+  async (schema) => {
+    expect((await load(folderWith(withholding("body", schema)))).tools[0].withheld).toEqual(["body"]);
+  },
+);
 
 test("what this host cannot use is left out by name", async () => {
   const parts = withCredential({ injection: { type: "path_placeholder", placeholder: "key" } });
