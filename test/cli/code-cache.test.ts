@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { CLI, temporaryFolder } from "../support/cli.ts";
@@ -51,11 +51,38 @@ it("keeps other bytecode for a V8 that is set up otherwise", () => {
   expect(readdirSync(cache)).toHaveLength(2);
 });
 
-it("runs from source if the bytecode is cut short", () => {
+it.each([
+  ["empty", () => ""],
+  ["cut short", (bytes) => bytes.subarray(0, -10)],
+  ["damaged within", (bytes) => Buffer.from(bytes.toString("latin1").replaceAll("old", "bad"), "latin1")],
+])("makes the bytecode anew if it is %s", (_, damage) => {
   const { run, cache } = install();
   run();
-  truncateSync(join(cache, readdirSync(cache)[0]), 10);
-  expect(run()).toBe("old false\n");
+  const file = join(cache, readdirSync(cache)[0]);
+  writeFileSync(file, damage(readFileSync(file)));
+  expect(run()).toBe("old true\n");
+});
+
+it("removes old files whenever it adds one", () => {
+  const { write, run, cache } = install();
+  run();
+  const [old] = readdirSync(cache);
+  utimesSync(join(cache, old), 0, 0);
+  write("new");
+  run();
+  expect(readdirSync(cache)).toEqual([expect.not.stringMatching(old)]);
+});
+
+it("is not hindered by the draft of a killed run that had the same process id", () => {
+  const { run, cache } = install();
+  run();
+  const file = join(cache, readdirSync(cache)[0]);
+  const killed = join(cache, "..", "killed.cjs");
+  writeFileSync(
+    killed,
+    `require("fs").renameSync(${JSON.stringify(file)}, ${JSON.stringify(file)} + "." + process.pid + ".tmp")`,
+  );
+  expect(run("-r", killed)).toBe("old true\n");
 });
 
 it("runs from source if it cannot write beside the bundle", () => {
