@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { constants, deflateRawSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { DOCX, PPTX, renderPdf, renderPptx } from "../../host/testing/drive/render.ts";
@@ -90,6 +90,14 @@ describe("the process that is started ahead", () => {
     await once(spare, "exit");
     expect(spare.killed).toBe(false);
   });
+});
+
+test("a process that could not be started is sent no signal", async () => {
+  // As Node leaves it when no file can be opened.
+  const unstarted = Object.assign(new EventEmitter(), { ref: () => {}, kill: vi.fn() });
+  vi.mocked(spawn).mockReturnValueOnce(unstarted);
+  expect(await read(word(""), DOCX)).toMatchObject({ kind: "operation_failed" });
+  expect(unstarted.kill).not.toHaveBeenCalled();
 });
 
 test("plain text starts no process", async () => {

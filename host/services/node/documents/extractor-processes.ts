@@ -19,7 +19,7 @@ export class ExtractorProcesses {
   constructor(closed: AbortSignal) {
     this.#closed = closed;
     closed.addEventListener("abort", () => {
-      for (const spare of this.#spares.values()) spare.kill("SIGKILL");
+      for (const spare of this.#spares.values()) kill(spare);
     });
   }
 
@@ -31,7 +31,7 @@ export class ExtractorProcesses {
       child.ref();
       return await work(child);
     } finally {
-      child.kill("SIGKILL");
+      kill(child);
       // Later, so that neither this call's result nor a command that is about to end waits for it.
       // If it cannot be started, the next call tries for itself and says why.
       sleep(0, undefined, { ref: false })
@@ -46,7 +46,7 @@ export class ExtractorProcesses {
     const drop = (): void => {
       if (this.#spares.get(format) !== spare) return;
       this.#spares.delete(format);
-      spare.kill("SIGKILL");
+      kill(spare);
     };
     this.#spares.set(format, spare.on("error", drop).on("exit", drop));
     setTimeout(drop, SPARE_WAITS_MS).unref();
@@ -62,4 +62,9 @@ function start(format: Format): ExtractorProcess {
     // In an Electron app, execPath is the app itself unless it is told otherwise.
     { env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: "1" } : {}, stdio: ["pipe", "pipe", "ignore"] },
   ) as ExtractorProcess;
+}
+
+/** For a process that failed to start, Node would send the signal to whatever id its memory happens to hold. */
+function kill(child: ExtractorProcess): void {
+  if (child.pid !== undefined) child.kill("SIGKILL");
 }
