@@ -24,10 +24,9 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
   const state = await openState({ home, store, credentials, packages, packagesNamed, transport: ownTransport });
   const parts: { close(): Promise<void> }[] = [state];
   const closeParts = async (): Promise<void> => {
-    for (let part = parts.pop(); part; part = parts.pop()) await part.close();
+    for (const part of parts.reverse()) await part.close();
   };
   let closing: Promise<void> | undefined;
-  // A second caller must not close the store under calls that the first is still waiting for.
   const close = (): Promise<void> => (closing ??= closeParts());
   try {
     const network = createNodeTransport({ endpoints });
@@ -47,8 +46,7 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
       approve,
       endpoints,
     });
-    parts.push(runtime);
-    return { host: { ...runtime, close }, state };
+    return { host: { ...runtime, close: () => runtime.close().then(close) }, state };
   } catch (error) {
     await close();
     throw error;
