@@ -228,6 +228,25 @@ describe("a package without routes", () => {
   });
 });
 
+test.each([
+  ["/files/{id}", "/other/X"],
+  ["/files", "/files/X"],
+  ["/files", "/files2"],
+])("the route %s does not cover %s", async (rule, path) => {
+  const get = { method: "GET", url: API + rule };
+  expect(await verdict({ get }, { id: "X" }, "GET", path)).toBe("route_not_allowed");
+});
+
+test.each([
+  ["refused", "*", "?other=a", "route_not_allowed"],
+  ["passed with other arguments", "{q}", "?q=a", 200],
+])("a query that an earlier call had %s is judged anew", async (_, q, search, first) => {
+  const routes = { find: { method: "GET", url: `${API}/find`, query: { q } } };
+  const { run } = puppet(({ send }) => send("GET", `/find${search}`), { tool: { routes } });
+  const outputs = [(await run({ q: "a" })).output, (await run({ q: "b" })).output];
+  expect(outputs.map(({ status, code }) => status ?? code)).toEqual([first, "route_not_allowed"]);
+});
+
 describe("matching is cut off when rules and values multiply", () => {
   const many = (rule) => ({ $oneOf: Array(20_000).fill(rule) });
   const wide = Object.fromEntries(Array.from({ length: 50_000 }, (_, n) => [`m${n}`, n]));
@@ -249,6 +268,16 @@ describe("matching is cut off when rules and values multiply", () => {
       code: "route_not_allowed",
       message: expect.stringContaining("too costly"),
     });
+  });
+
+  test("constants by many requests", async () => {
+    const routes = { find: { method: "GET", url: `${API}/`, query: { q: many("a") } } };
+    const guest = async ({ send }) => {
+      for (let count = 0; count < 250; count++) await send("GET", "/?q=b");
+      return send("GET", "/?q=b");
+    };
+    const { run } = puppet(guest, { tool: { routes }, limits: { messageBytes: 1000, requestsPerCall: 300 } });
+    expect((await run()).output.message).toContain("too costly");
   });
 
   test("but not for the largest honest body", async () => {

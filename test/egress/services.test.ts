@@ -81,3 +81,15 @@ test("clean-ups run last first, however the call ends", async () => {
     ["first", false],
   ]);
 });
+
+test("an upload that is opened again counts as a request, and never gives its route back", async () => {
+  const upload = async (_, { egress }) => {
+    const { session } = await egress.openUpload(request("POST", "/upload"));
+    await session.reopen();
+    return egress.openUpload(request("POST", "/upload"));
+  };
+  const server = (_, count) => reply(count === 1 ? 200 : 403, "", { location: `${API}/session` });
+  expect((await callService(upload, { server })).got.code).toBe("route_already_used");
+  // The service call is one, and the opening another.
+  expect((await callService(upload, { server, limits: { requestsPerCall: 2 } })).sent).toHaveLength(1);
+});

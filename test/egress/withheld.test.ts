@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { API, puppet, SECRET, tryRequest } from "../support/puppet.ts";
+import { API, puppet, reply, SECRET, tryRequest } from "../support/puppet.ts";
 
 const whole = { method: "PUT", url: `${API}/file`, text: "{content}" };
 const inParts = {
@@ -54,6 +54,26 @@ describe("a withheld argument", () => {
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
+  test("cannot end its part with a boundary that an earlier request had", async () => {
+    const upload = async (content) =>
+      (await tryRequest(["POST", "/files", form({ content: "" }), FORM], { tool, params: { content } })).sent[0];
+    const content = Buffer.from((await upload("text")).body).toString();
+    expect(await fieldsOf(await upload(content))).toEqual({ content });
+  });
+
+  test("is sent once, though the guest has guessed it", async () => {
+    const request = ["POST", "/files", form({ content: "yes" }), FORM];
+    const { sent } = await tryRequest(request, { tool, params: { content: "yes" } });
+    expect(await fieldsOf(sent[0])).toEqual({ content: "yes" });
+  });
+
+  test("is sent as it was shown at each attempt, whatever the approver does to its copy", async () => {
+    const approve = (request) => Boolean((request.arguments.content = "changed"));
+    const server = (_, count) => reply(count === 1 ? 429 : 200, "", { "retry-after": "0" });
+    const { sent } = await tryRequest(["PUT", "/file"], { tool, params: { content: "text" }, approve, server });
+    expect(sent.map(({ body }) => Buffer.from(body).toString())).toEqual(["text", "text"]);
+  });
+
   test("leaves the bytes of other parts alone", async () => {
     const request = ["POST", "/files", form({ content: "", free: "\xff\x00\xfe" }), FORM];
     const { sent } = await tryRequest(request, { tool, params: { content: "text" } });
@@ -65,8 +85,13 @@ describe("a withheld argument", () => {
     ["other text in its part", ["POST", "/files", form({ content: "forged" }), FORM]],
     ["its part left out", ["POST", "/files", form({ free: "" }), FORM]],
     ["an empty value where it is only named", ["GET", "/find?q="]],
+    ["an empty body where it is only a piece of one", ["PUT", "/quote"]],
   ])("does not let the guest send %s", async (_, request) => {
-    const routes = { ...tool.routes, find: { method: "GET", url: `${API}/find`, query: { q: "{content}" } } };
+    const routes = {
+      ...tool.routes,
+      find: { method: "GET", url: `${API}/find`, query: { q: "{content}" } },
+      quote: { method: "PUT", url: `${API}/quote`, text: "> {content}" },
+    };
     const { got, sent } = await tryRequest(request, { tool: { ...tool, routes }, params: { content: "text" } });
     expect([got.code, sent]).toEqual(["route_not_allowed", []]);
   });

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Cancellable, Deadline } from "../../host/common/deadline.ts";
+import { Queue } from "../../host/common/queue.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
 afterEach(() => void vi.useRealTimers());
@@ -18,6 +19,30 @@ test.each([10, 5000])("a person who takes %i ms to answer costs the call no time
   await vi.advanceTimersByTimeAsync(answerMs);
   await asking;
   await expectToEndIn(deadline, 70);
+});
+
+test.each([10, 5000])("a call that ends after %i ms of asking leaves no timer", async (askingMs) => {
+  const deadline = new Deadline(100);
+  const asking = deadline.pauseDuring(() => new Promise(() => {}));
+  await vi.advanceTimersByTimeAsync(askingMs);
+  expect(vi.getTimerCount()).toBe(askingMs < 100 ? 1 : 0);
+  deadline.finish();
+  await expect(asking).rejects.toMatchObject({ code: "cancelled" });
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test("a call that was asked about leaves no timer", async () => {
+  const deadline = new Deadline(100);
+  await deadline.pauseDuring(() => true);
+  deadline.finish();
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test("a queue starts no work for a call that has ended, and keeps its place free", async () => {
+  const [queue, ended, work] = [new Queue(1, 0), new Deadline(100), vi.fn(async () => "done")];
+  ended.finish();
+  await expect(queue.run(ended, work)).rejects.toMatchObject({ code: "cancelled" });
+  expect([await queue.run(new Deadline(100), work), work.mock.calls.length]).toEqual(["done", 1]);
 });
 
 test("progress starts the clock afresh", async () => {

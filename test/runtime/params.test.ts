@@ -117,6 +117,14 @@ describe("ids", () => {
   ])("%j is refused", async (id) => expect(await refusal({ id }, { tool })).toContain('"id"'));
 });
 
+test("a default is completed in a copy, and the schema stays as it is", async () => {
+  const options = { default: {}, properties: { size: { default: 5 } } };
+  const { run } = puppet(({ request }) => request.params, {
+    tool: { inputSchema: { properties: { options } }, routes: {} },
+  });
+  expect([(await run()).output, options.default]).toEqual(['{"options":{"size":5}}', {}]);
+});
+
 test("defaults that multiply are cut off", async () => {
   let inputSchema = { type: "object" };
   for (let level = 0; level < 15; level++) {

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { createAudit } from "../../host/audit/audit.ts";
 import type { AuditEntry } from "../../host/domain/state.ts";
 import { createMemoryStore } from "../../host/store/memory.ts";
@@ -40,3 +40,16 @@ test("a store that hangs does not hold back a result", async () => {
   const audit = createAudit({ ...createMemoryStore(), appendAudit: () => new Promise(() => {}) });
   await expect(audit.record(entry("a"))).resolves.toBeUndefined();
 }, 20_000);
+
+test("each record has its time to the millisecond, and a store in memory keeps the last 256", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const store = createMemoryStore();
+  const audit = createAudit(store);
+  const times = Array.from({ length: 700 }, (_, index) => new Date(index * 7).toISOString());
+  for (const time of times) {
+    vi.setSystemTime(time);
+    await audit.record(entry("tool"));
+  }
+  expect((await auditOf(store)).map(({ time }) => time)).toEqual(times.slice(-256));
+});

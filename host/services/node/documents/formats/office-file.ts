@@ -4,7 +4,7 @@ import { MIB } from "../../../../common/limits.ts";
 import { MAX_UNZIPPED_BYTES, tooLarge } from "../limits.ts";
 import { type Attributes, prefixed, scanXml, type XmlListener } from "./xml.ts";
 
-export interface Relationship {
+interface Relationship {
   /** The last segment of its type, such as `styles`. */
   readonly type: string;
   /** A part's name, or an outside address. */
