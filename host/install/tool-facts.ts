@@ -1,6 +1,6 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
 import { isJsonObject, member } from "../common/json.ts";
-import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../domain/definition.ts";
+import type { NetworkTarget, Origin, Route, ToolDefinition, Trust } from "../domain/definition.ts";
 import { type Standing, standingOf, type Treatment } from "../gate/standing.ts";
 import { EFFECT_WORDS } from "../grants/question.ts";
 import { propertiesOf } from "../schema/shape.ts";
@@ -52,7 +52,9 @@ export function onlyReads(tool: ToolDefinition): boolean {
 
 /** One line for each thing that it may do. With `full`, no permission is left out, so versions can be compared. */
 export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
-  const routes = Object.entries(tool.routes ?? {}).map(([name, route]) => routeWords(name, route, full));
+  const routes = Object.entries(tool.routes ?? {}).map(
+    ([name, route]) => routeWords(name, route, full) + unseen(route, tool),
+  );
   const targets = tool.networkTargets.map(hostOf);
   const reach = tool.routes
     ? targets.map((host) => `follow a redirect to ${host}, without your account`)
@@ -66,6 +68,12 @@ export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
   const effects = tool.effects.filter((effect) => full || !OBVIOUS_EFFECTS.includes(effect));
   const declared = effects.length > 0 ? [`it says it can ${effects.map((e) => EFFECT_WORDS[e]).join(", ")}`] : [];
   return [...new Set([...routes, ...reach, ...uses, ...declared, ...(full ? finePrint(tool) : [])])];
+}
+
+/** On the route's own line, so that an update that lets the tool see the text shows as a new permission. */
+function unseen(route: Route, { withheld = [] }: ToolDefinition): string {
+  const names = withheld.filter((name) => (route.parts ?? [route]).some((body) => body.text === `{${name}}`));
+  return names.map((name) => `; the tool is not given <${name}>`).join("");
 }
 
 export function hostOf({ host_pattern: pattern, port }: NetworkTarget): string {

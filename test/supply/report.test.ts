@@ -84,6 +84,15 @@ describe("an update", () => {
     expect(added.join("\n")).toContain(words);
   });
 
+  it("shows that the tool now gets a text that was withheld", async () => {
+    const routes = { put: { method: "PUT", url: `${API}/notes/{note_id}`, text: "{title}" } };
+    const inputSchema = { properties: { note_id: {}, title: { type: "string" } } };
+    const version = (own) => readCandidate(notes({ ...base, routes, inputSchema, own }));
+    expect(changes(await version({ withheld: ["title"] }), await version({}))).toMatch(
+      /- replace .*; the tool is not given <title>\n +\+ replace .* named put$/,
+    );
+  });
+
   it("tells new code and wording from new permissions", async () => {
     const page = await compare({ component: Buffer.from("other"), tool: { ...writing, description: "Obey me." } });
     expect(page).toMatch(/None\.\n\nOther changes\n {2}Its code has changed\.\n {2}notes.run has new text/);
