@@ -73,6 +73,21 @@ test("parameters come from standard input, and --trace goes to stderr without th
   expect(stderr).not.toContain(drive.token);
 });
 
+test.each(["latin1", "utf16le"] as const)("parameters in %s are refused, not uploaded garbled", async (encoding) => {
+  const sent = drive.requests.length;
+  const input = Buffer.from('{"name":"a.txt","content":"Grüße"}', encoding);
+  const result = await call("upload_file", "-", ["--yes"], { input });
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("not UTF-8") });
+  expect(drive.requests).toHaveLength(sent);
+});
+
+test("a write whose parameters were typed up to the end of input fails, and says why nobody is asked", async () => {
+  const env = { NODE_OPTIONS: "--import data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true" };
+  const { code, stdout, stderr } = await call("trash_file", "-", [], { env, input: '{"file_id":"notes"}' });
+  expect([code, JSON.parse(stdout).error.code]).toEqual([1, "approval_required"]);
+  expect(stderr).toMatch(/used up standard input.*--yes/);
+});
+
 test("a file's name cannot drive the terminal, and still parses back", async () => {
   const { id, name } = drive.addFile({ name: "a\u001b[2J\u009b\u202eb", content: "" });
   const { stdout } = await call("get_file", { file_id: id });

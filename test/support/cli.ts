@@ -21,7 +21,7 @@ export function cleanEnvironment(env: Record<string, string> = {}): Record<strin
 /** Runs the built CLI to its end, without a terminal. */
 export async function toolcell(
   args: string[],
-  options: { env?: Record<string, string>; input?: string; cwd?: string } = {},
+  options: { env?: Record<string, string>; input?: string | Buffer; cwd?: string } = {},
 ) {
   const child = spawn(process.execPath, [CLI, ...args], { env: cleanEnvironment(options.env), cwd: options.cwd });
   child.stdin.on("error", () => {}).end(options.input);

@@ -1,7 +1,8 @@
 import { subscribe } from "node:diagnostics_channel";
 import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
-import { printableJson } from "../../common/text.ts";
+import { SetupError } from "../../common/failure.ts";
+import { decodeExact, printableJson } from "../../common/text.ts";
 import type { Origin } from "../../domain/definition.ts";
 import type { Approval, ApprovalRequest } from "../../gate/approval.ts";
 import { openHost } from "../../open.ts";
@@ -15,6 +16,8 @@ interface Flags extends HostFlags {
   readonly yes?: boolean;
   readonly trace?: boolean;
 }
+
+const INPUT_TAKEN = "toolcell: the parameters used up standard input. To be asked, give them as an argument.";
 
 export default function define(command: Command): void {
   const origin = new Option("--origin <origin>", "who makes the call").choices(["loop_run", "product", "automation"]);
@@ -30,7 +33,7 @@ export default function define(command: Command): void {
 
 async function call(capability: string, json: string, flags: Flags): Promise<void> {
   spareTheOptimiser();
-  const params = json === "-" ? await (await import("node:stream/consumers")).text(process.stdin) : json;
+  const params = json === "-" ? await readStandardInput() : json;
   const { host, state } = await openHost({
     ...hostOptions(flags),
     packages: flags.package ?? bundledOwner(capability),
@@ -38,7 +41,9 @@ async function call(capability: string, json: string, flags: Flags): Promise<voi
   const approve = async (request: ApprovalRequest): Promise<Approval> => {
     if (flags.yes && state.policy.allowYes) return true;
     if (flags.yes) console.error("toolcell: the policy file does not let --yes approve a call.");
-    return (await import("../prompt.ts")).askOnTerminal(request);
+    if (json !== "-") return (await import("../prompt.ts")).askOnTerminal(request);
+    if (process.stderr.isTTY) console.error(state.policy.allowYes ? `${INPUT_TAKEN} Or add --yes.` : INPUT_TAKEN);
+    return "unasked";
   };
   // Closing cancels the call, which then cleans up, is audited and reports.
   stopSignal().then(() => host.close());
@@ -53,6 +58,16 @@ async function call(capability: string, json: string, flags: Flags): Promise<voi
   console.log(printableJson(result));
   process.exitCode = result.ok ? 0 : 1;
   await host.close();
+}
+
+/** Strictly, or a file in another encoding would be uploaded with its accents lost. */
+async function readStandardInput(): Promise<string> {
+  const bytes = await (await import("node:stream/consumers")).buffer(process.stdin);
+  try {
+    return decodeExact(bytes);
+  } catch {
+    throw new SetupError("The parameters on standard input are not UTF-8. Save them as UTF-8. Nothing was sent.");
+  }
 }
 
 /**
