@@ -26,24 +26,29 @@ interface CredentialSources {
   readonly refresher: Refresher | undefined;
 }
 
-const READY_TOKEN_UNUSED = "The token that the host was given serves only calls that name no account and no user.";
+const FOR_ONE_IDENTITY = "The token that the host was given serves only calls that name no account and no user.";
+const FOR_NAMED_PACKAGES = "The token that the host was given reaches an installed package only if --package names it.";
 
 /** A ready token wins over a stored account, unless the caller names that account. */
 export function createCredentials({ store, ready, packagesNamed, refresher }: CredentialSources): Credentials {
   return {
     async find(query) {
       const { user, need } = query;
-      const source = packagesNamed || query.package.trust !== "installed" ? member(ready, need.vendor) : undefined;
-      const given = source === undefined ? undefined : readyCredential(source, query);
+      const source = member(ready, need.vendor);
+      const mayHaveIt = packagesNamed || query.package.trust !== "installed";
+      const given = source !== undefined && mayHaveIt ? readyCredential(source, query) : undefined;
       if (given) return given;
 
       const accounts = (await store.read(ACCOUNTS, accountsKey({ user, vendor: need.vendor }))) ?? [];
       const account = chooseAccount(accounts, query.account);
-      if (!account) throw notSignedIn(query, accounts, source !== undefined);
+      if (!account) {
+        const whyUnused = mayHaveIt ? FOR_ONE_IDENTITY : FOR_NAMED_PACKAGES;
+        throw notSignedIn(query, accounts, source === undefined ? undefined : whyUnused);
+      }
       checkBinding(account, query);
       if (account.kind !== "api_key") return tokenCredential(account, need.scopes, refresher);
       const key = member(account.keys, need.handle);
-      if (key === undefined) throw notSignedIn(query, [], false);
+      if (key === undefined) throw notSignedIn(query, []);
       return { account: account.name, secret: async () => key, renew: async () => undefined };
     },
   };
@@ -99,7 +104,7 @@ function tokenCredential(found: TokenAccount, needed: readonly string[], refresh
 function notSignedIn(
   { user, need: { vendor }, account }: CredentialQuery,
   others: readonly Account[],
-  hasReadyToken: boolean,
+  note?: string,
 ): CallError {
   const login = loginCommand({ user, vendor, name: account ?? DEFAULT_ACCOUNT });
   const as = account === undefined ? "" : ` as "${printable(truncate(account, 64))}"`;
@@ -108,9 +113,5 @@ function notSignedIn(
     others.length === 0
       ? `Nobody is signed in to ${vendor}${as}. A person must run ${login} in a terminal.`
       : `Choose one of the ${vendor} accounts (${names}) with --account, or run ${login} to add one${as}.`;
-  return new CallError(
-    "auth_required",
-    "credential_missing",
-    hasReadyToken ? `${message} ${READY_TOKEN_UNUSED}` : message,
-  );
+  return new CallError("auth_required", "credential_missing", note ? `${message} ${note}` : message);
 }

@@ -29,6 +29,7 @@ export async function readCandidate(spec: string): Promise<Candidate> {
 async function readSource(spec: string): Promise<Pick<Candidate, "files" | "from">> {
   if (bundledNames().includes(spec)) return { files: await readPackage(bundledFolder(spec)), from: "Toolcell" };
   if (existsSync(spec)) return { files: await readLocal(spec), from: resolve(spec) };
+  if (spec.includes("://")) throw new SetupError("A URL is not fetched. Download the package, and give its path.");
   const { fetchFromNpm, isRegistrySpec } = await import("./npm.ts");
   const name = spec.startsWith(NPM_PREFIX) ? spec.slice(NPM_PREFIX.length) : spec;
   if (name === spec && !isRegistrySpec(spec)) throw new SetupError("There is no such folder or file.");

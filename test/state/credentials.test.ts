@@ -110,9 +110,10 @@ describe("a ready token", () => {
 
   test("goes only to bundled packages and those named for the run", async () => {
     const installed = { package: packageOf({ trust: "installed" }) };
-    const { secret } = await stateWith([], { env });
+    const { secret, credentials } = await stateWith([], { env });
     expect(await secret({ package: packageOf({ trust: "named" }) })).toBe("from-env");
     expect(await secret(installed)).toBe("credential_missing");
+    await expect(credentials.find(queryOf(installed))).rejects.toThrow("only if --package names it");
     expect(await (await stateWith([], { env, packagesNamed: true })).secret(installed)).toBe("from-env");
   });
 

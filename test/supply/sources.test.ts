@@ -96,5 +96,6 @@ describe("an npm package", () => {
     await expect(readCandidate("npm:swapped")).rejects.toThrow("EINTEGRITY");
     await expect(readCandidate("absent")).rejects.toThrow("404");
     await expect(readCandidate("./absent")).rejects.toThrow("no such folder or file");
+    await expect(readCandidate("https://example.com/notes.zip")).rejects.toThrow("Download the package");
   });
 });
