@@ -82,12 +82,15 @@ export function createRuntime(parts: RuntimeParts): Host {
   return {
     invoke: invoke as Host["invoke"],
     tools: (origin = "loop_run") => catalog.offeredTo(origin),
-    close: () =>
-      (closing ??= new Promise((resolve) => {
+    close() {
+      closing ??= new Promise((resolve) => {
         onIdle = resolve;
-        for (const deadline of deadlines) deadline.end(CLOSED);
-        if (running === 0) resolve();
-      })),
+      });
+      // Only now, since whoever hears of an end may call `close` again.
+      for (const deadline of deadlines) deadline.end(CLOSED);
+      if (running === 0) onIdle?.();
+      return closing;
+    },
   };
 }
 
