@@ -99,8 +99,11 @@ describe("proxies", () => {
     return { tunnels, error };
   }
 
-  test("HTTPS_PROXY is used", async () => {
-    expect(await proxied({})).toMatchObject({ tunnels: ["api.example.com:443"], error: { requestSent: false } });
+  test("HTTPS_PROXY is used, and named when it refuses", async () => {
+    expect(await proxied({})).toMatchObject({
+      tunnels: ["api.example.com:443"],
+      error: { requestSent: false, message: expect.stringContaining("HTTPS_PROXY") },
+    });
   });
 
   test("NO_PROXY is honoured", async () => {

@@ -8,9 +8,14 @@ const STREAM_BUFFER_BYTES = 1024 * 1024;
 
 /**
  * Sends one request through undici's handler interface, which says exactly when sending begins and lets a reply
- * that arrives in one read skip the cost of a stream.
+ * that arrives in one read skip the cost of a stream. `hint` is said if no connection can be made.
  */
-export function dispatch(dispatcher: Dispatcher, url: URL, request: HopRequest): Promise<TransportReply> {
+export function dispatch(
+  dispatcher: Dispatcher,
+  url: URL,
+  request: HopRequest,
+  hint: string = "",
+): Promise<TransportReply> {
   const { method, headers, body, deadline } = request;
   return new Promise((resolve, reject) => {
     let sending: Dispatcher.DispatchController | undefined;
@@ -61,15 +66,15 @@ export function dispatch(dispatcher: Dispatcher, url: URL, request: HopRequest):
           ended = true;
           unsubscribe();
           stream?.destroy(error);
-          reject(sending || error instanceof CallError ? error : neverSent(url, error));
+          reject(sending || error instanceof CallError ? error : neverSent(url, error, hint));
         },
       },
     );
   });
 }
 
-function neverSent(url: URL, error: Error & { code?: string }): CallError {
-  const message = `Could not connect to ${url.host}: ${error.message || error.code}. Nothing was sent.`;
+function neverSent(url: URL, error: Error & { code?: string }, hint: string): CallError {
+  const message = `Could not connect to ${url.host}: ${error.message || error.code}. Nothing was sent.${hint}`;
   return new CallError("operation_failed", "transport_error", message);
 }
 

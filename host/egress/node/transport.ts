@@ -72,7 +72,7 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
       }
       await checkHost(url);
       internet ??= openInternet();
-      return dispatch(await internet, url, request);
+      return dispatch(await internet, url, request, proxy && " Check HTTPS_PROXY and NO_PROXY.");
     },
     close: async () => {
       for (const dispatcher of [loopback, internet]) await (await dispatcher?.catch(() => undefined))?.destroy();
