@@ -129,21 +129,17 @@ export class Deadline {
   }
 }
 
-/** For what a caller's own code is handed: its `signal` is a member like any other, yet is made only if it is read. */
-export class Cancellable {
-  // One getter serves all. A getter in an object literal is new each time, which makes V8 keep the call for long.
-  static readonly #SIGNAL: PropertyDescriptor = {
-    enumerable: true,
-    get(this: Cancellable): AbortSignal {
-      return this.#deadline.signal;
-    },
-  };
+const MAKE_SIGNAL = Symbol("makeSignal");
+/** One getter serves all. A getter in an object literal is new each time, which makes V8 keep the call for long. */
+const SIGNAL: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { [MAKE_SIGNAL](): AbortSignal }): AbortSignal {
+    return this[MAKE_SIGNAL]();
+  },
+};
 
-  readonly #deadline: Deadline;
-  declare readonly signal: AbortSignal;
-
-  constructor(deadline: Deadline) {
-    this.#deadline = deadline;
-    Object.defineProperty(this, "signal", Cancellable.#SIGNAL);
-  }
+/** Adds the deadline's `signal` as a member like any other, which is yet made only if it is read. */
+export function withSignal<T extends object>(members: T, deadline: Deadline): T & { readonly signal: AbortSignal } {
+  Object.defineProperty(members, MAKE_SIGNAL, { value: () => deadline.signal });
+  return Object.defineProperty(members, "signal", SIGNAL) as T & { readonly signal: AbortSignal };
 }

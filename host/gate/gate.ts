@@ -1,4 +1,4 @@
-import { Cancellable } from "../common/deadline.ts";
+import { withSignal } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { copyJson, member } from "../common/json.ts";
 import type { Call, Decision } from "../domain/call.ts";
@@ -56,7 +56,7 @@ export async function passGate(call: Call, standing: Standing, grants: Grants, a
 
 function question(call: Call, canRemember: boolean): ApprovalRequest {
   const { tool, account, origin, user } = call;
-  return Object.assign(new Cancellable(call.deadline), {
+  const request = {
     tool: tool.id,
     description: tool.description,
     effects: [...tool.effects],
@@ -67,5 +67,6 @@ function question(call: Call, canRemember: boolean): ApprovalRequest {
     user,
     packageDigest: call.package.definition.digest,
     canRemember,
-  });
+  };
+  return withSignal(request, call.deadline);
 }

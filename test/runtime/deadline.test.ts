@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Cancellable, Deadline } from "../../host/common/deadline.ts";
+import { Deadline, withSignal } from "../../host/common/deadline.ts";
 import { Queue } from "../../host/common/queue.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
@@ -62,9 +62,12 @@ test("a finished call leaves no timer, and tells only those who still listen", (
   expect([heard, vi.getTimerCount()]).toEqual([[1, 3], 0]);
 });
 
-test("the signal that a caller gets survives spreading", () => {
+test.each([
+  ["spreading", (request) => ({ ...request })],
+  ["a proxy, such as a UI's reactive state", (request) => new Proxy(request, {})],
+])("the signal that a caller gets survives %s", (_, handle) => {
   const deadline = new Deadline(100);
-  const { signal } = { ...new Cancellable(deadline) };
+  const { signal } = handle(withSignal({}, deadline));
   expect(signal.aborted).toBe(false);
   deadline.finish();
   expect(signal.aborted).toBe(true);
