@@ -151,6 +151,31 @@ describe("JSON, against JSON.parse", () => {
     );
   });
 
+  test.each([
+    ["too long a form", "c080 c1bf e09fbf f08fbfbf"],
+    ["a surrogate", "eda080 edbfbf"],
+    ["past the last code point", "f4908080 f7bfbfbf f888808080"],
+  ])("UTF-8 that is %s is refused", (_, sequences) => {
+    for (const hex of sequences.split(" ")) {
+      guest.replyWith(Buffer.from(`22${hex}22`, "hex"));
+      expect(probe("reply").code, hex).toBe("malformed_reply");
+      expect(JSON.parse(probe("text")).result, hex).toMatch(/^"\ufffd+"$/);
+    }
+  });
+
+  test("a character that is cut short is not completed from the memory after it", () => {
+    const texts = ["c3a9", "c3"].map((hex) => {
+      guest.replyWith(Buffer.from(hex, "hex"));
+      return JSON.parse(probe("text")).result;
+    });
+    expect(texts).toEqual(["é", "\ufffd"]);
+  });
+
+  test("a reply's member with a getter's name is passed over, also where the getter would come next", () => {
+    guest.replyWith(JSON.stringify({ files: [{ ...FILE, resourceKey: "k", isFolder: true }] }));
+    expect(JSON.parse(guest.run("list", "{}")).files).toMatchObject([{ id: "a", name: "b", is_folder: false }]);
+  });
+
   test("any value in any member is echoed or refused", () => {
     const name = fc.constantFrom("flag", "small", "count", "large", "codes", "flags", "grid", "points", "weights");
     fc.assert(
@@ -294,6 +319,19 @@ test("a payload that the host does hand over is sent, under a boundary that it d
   };
   guest.run("upload", JSON.stringify({ name: "a", content }));
   expect(sent).toContain(`\r\n\r\n${content}\r\n--toolcell1x--`);
+});
+
+test("a payload's least length is for the host to check, since the guest gets it empty", async () => {
+  const project = temporaryFolder();
+  cpSync(SAMPLE, project, { recursive: true });
+  const file = join(project, "actions", "upload.ts");
+  writeFileSync(file, readFileSync(file, "utf8").replace("@maxLength 2000000", "@minLength 3"));
+  const { folder } = await buildPackage(project, temporaryFolder());
+  const schema = JSON.parse(readFileSync(join(folder, "schemas/sample/upload.input.v1.json"), "utf8"));
+  expect(schema.properties.content.minLength).toBe(3);
+  const strict = await bareGuest(folder, "sample");
+  strict.replyWith(JSON.stringify(FILE));
+  expect(strict.run("upload", '{"name":"a","content":""}')).toContain('"file"');
 });
 
 test("a service is handed the unsent request", () => {
