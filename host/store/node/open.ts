@@ -30,7 +30,9 @@ export async function openStore({ home, store, env = process.env }: StoreOptions
   if (store === undefined) return createStore(createFileBackend(resolve(home ?? "")), cipher);
   const url = URL.canParse(store) ? new URL(store) : undefined;
   if (url?.protocol !== "redis:" && url?.protocol !== "rediss:") {
-    throw new SetupError("The store must be a URL such as redis://127.0.0.1:6379, or rediss://… for TLS.");
+    throw new SetupError(
+      "The store must be a URL such as redis://127.0.0.1:6379, or rediss://… for TLS. Percent-encode a password's punctuation.",
+    );
   }
   const { createRedisBackend } = await import("./redis.ts");
   return createStore(await createRedisBackend(url), cipher ?? KEY_REQUIRED);
