@@ -1,13 +1,8 @@
-import type { BodyRule, Route } from "../domain/definition.ts";
 import { parseTemplate } from "../domain/template.ts";
 
 /** A part of a string in a route. A reply's member goes by its last word. */
 export type Piece =
   { readonly kind: "text"; readonly text: string } | { readonly kind: "argument" | "reply"; readonly name: string };
-
-export function bodiesOf(route: Route): readonly BodyRule[] {
-  return route.parts ?? [route];
-}
 
 /** Text that adjoins is one piece. */
 export function piecesOf(rule: string): Piece[] {

@@ -86,6 +86,16 @@ export interface Route extends BodyRule {
   readonly repeatable?: boolean | string;
 }
 
+/** Its parts, or else the route itself. */
+export function bodiesOf(route: Route): readonly BodyRule[] {
+  return route.parts ?? [route];
+}
+
+/** Those that are one argument and nothing else. Only there can the host write a withheld one. */
+export function bodiesThatAre(argument: string, routes: readonly Route[]): BodyRule[] {
+  return routes.flatMap(bodiesOf).filter((body) => body.text === `{${argument}}`);
+}
+
 /** A route's `when`: for each argument that it names, whether that must be given or must not. */
 export function conditionsOf({ when }: Route): { name: string; given: boolean }[] {
   return (when?.split(" ") ?? []).map((word) => ({ name: word.replace(/^!/, ""), given: !word.startsWith("!") }));

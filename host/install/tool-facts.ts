@@ -1,6 +1,13 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
 import { isJsonObject, member } from "../common/json.ts";
-import type { NetworkTarget, Origin, Route, ToolDefinition, Trust } from "../domain/definition.ts";
+import {
+  bodiesThatAre,
+  type NetworkTarget,
+  type Origin,
+  type Route,
+  type ToolDefinition,
+  type Trust,
+} from "../domain/definition.ts";
 import { type Standing, standingOf, type Treatment } from "../gate/standing.ts";
 import { EFFECT_WORDS } from "../grants/question.ts";
 import { propertiesOf } from "../schema/shape.ts";
@@ -72,7 +79,7 @@ export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
 
 /** On the route's own line, so that an update that lets the tool see the text shows as a new permission. */
 function unseen(route: Route, { withheld = [] }: ToolDefinition): string {
-  const names = withheld.filter((name) => (route.parts ?? [route]).some((body) => body.text === `{${name}}`));
+  const names = withheld.filter((name) => bodiesThatAre(name, [route]).length > 0);
   return names.map((name) => `; the tool is not given <${name}>`).join("");
 }
 

@@ -3,6 +3,7 @@ import { SetupError } from "../common/failure.ts";
 import { isJsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
 import {
+  bodiesThatAre,
   type CredentialNeed,
   conditionsOf,
   type IdRule,
@@ -127,6 +128,6 @@ function problemWithRoute(
 function canWithhold(name: string, { inputSchema, ids, routes = {} }: ToolDefinition): boolean {
   const schema = member(propertiesOf(inputSchema), name);
   const isText = isJsonObject(schema) && [schema.type].flat().every((type) => type === "string" || type === "null");
-  const texts = Object.values(routes).flatMap((route) => (route.parts ?? [route]).map((body) => body.text));
-  return isText && !Object.hasOwn(ids, name) && !/[.{}]/.test(name) && texts.includes(`{${name}}`);
+  const isSent = !/[.{}]/.test(name) && bodiesThatAre(name, Object.values(routes)).length > 0;
+  return isText && isSent && !Object.hasOwn(ids, name);
 }

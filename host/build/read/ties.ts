@@ -1,8 +1,8 @@
 // Checks that what an action's routes and settings name is there, and can go where they put it.
 import type * as Ast from "assemblyscript";
+import { bodiesOf, bodiesThatAre } from "../../domain/definition.ts";
 import { referencesIn } from "../../domain/template.ts";
 import { type Action, type ClassType, isPayload, membersWithin } from "../model.ts";
-import { bodiesOf } from "../rules.ts";
 import type { Declared } from "./names.ts";
 import type { Permit } from "./permits.ts";
 import { mistake } from "./sources.ts";
@@ -54,9 +54,8 @@ export function checkPayloads({ input, fullOutput, routes, services }: Action, {
       `"${misplaced.name}" is a Payload, which only a member of the input itself can be. Use Text.`,
     );
   }
-  const bodies = Object.values(routes).flatMap(bodiesOf);
   for (const { publicName: name } of input.members.filter(isPayload)) {
-    const sent = bodies.filter((body) => body.text === `{${name}}`).length;
+    const sent = bodiesThatAre(name, Object.values(routes)).length;
     const used = referencesIn([routes, services]).filter(({ text }) => text === name).length;
     if (sent === 0 || used > sent) {
       throw mistake(
