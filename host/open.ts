@@ -26,8 +26,6 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
   const closeParts = async (): Promise<void> => {
     for (const part of parts.reverse()) await part.close();
   };
-  let closing: Promise<void> | undefined;
-  const close = (): Promise<void> => (closing ??= closeParts());
   try {
     const network = createNodeTransport({ endpoints });
     const sandbox = createNodeSandbox({ cacheDir: home && cacheFolder(home) });
@@ -46,9 +44,16 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
       approve,
       endpoints,
     });
-    return { host: { ...runtime, close: () => runtime.close().then(close) }, state };
+    let closing: Promise<void> | undefined;
+    const close = (): Promise<void> => {
+      // Apart from the next line, since whoever hears that a call has ended may call `close` again.
+      const idle = runtime.close();
+      closing ??= idle.then(closeParts);
+      return closing;
+    };
+    return { host: { ...runtime, close }, state };
   } catch (error) {
-    await close();
+    await closeParts();
     throw error;
   }
 }
