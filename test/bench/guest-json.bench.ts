@@ -24,10 +24,11 @@ export default async function measure(): Promise<Row[]> {
     Object.fromEntries(Object.entries({ ...file, name: `四半期の報告書 ${index}.pdf` }).reverse()),
   );
   const replies = [
-    ["list of 1,000 files, guest alone", compact],
+    ["`list_files` of 25, sandbox alone", cannedReply("GET", "?pageSize=25")],
+    ["`list_files` of 1,000, sandbox alone", compact],
     ["The same indented, in another order, with Japanese names", Buffer.from(JSON.stringify({ files }, null, 2))],
   ] as const;
-  const rows: Row[] = [{ work: "Drive's component", unit: "KB", ours: component.length / 1000 }];
+  const rows: Row[] = [];
   for (const [work, body] of replies) {
     const contenders = [() => list(body), async () => JSON.stringify(JSON.parse(body.toString()))];
     const [ours, theirs] = await takeTurns(
