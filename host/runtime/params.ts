@@ -78,13 +78,20 @@ function copy(value: unknown, path: (string | number)[]): Json {
   }
   if (typeof value !== "object" || value === null) return value as Json;
   if (value instanceof Date) return value.toJSON();
-  if (Array.isArray(value)) return Array.from(value, (element, at) => copy(element, [...path, at]));
+  if (Array.isArray(value)) return Array.from(value, (element, at) => copyAt(at, element, path));
   const members: JsonObject = {};
   for (const name of Object.keys(value)) {
     const inner = (value as Record<string, unknown>)[name];
-    if (inner !== undefined) members[name] = copy(inner, [...path, name]);
+    if (inner !== undefined) members[name] = copyAt(name, inner, path);
   }
   return members;
+}
+
+function copyAt(step: string | number, value: unknown, path: (string | number)[]): Json {
+  path.push(step);
+  const copied = copy(value, path);
+  path.pop();
+  return copied;
 }
 
 function problemWith(value: unknown, depth: number): string | undefined {
