@@ -36,3 +36,12 @@ export function pointerPath(pointer: string): string[] {
     .slice(1)
     .map((name) => name.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
+
+/** Undefined if the pointer leads nowhere. */
+export function valueAt(root: Json | undefined, pointer: string): Json | undefined {
+  let value = root;
+  for (const name of pointerPath(pointer)) {
+    value = Array.isArray(value) ? value[Number(name)] : isJsonObject(value) ? member(value, name) : undefined;
+  }
+  return value;
+}

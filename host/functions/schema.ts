@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, member, pointerPath } from "../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, valueAt } from "../common/json.ts";
 import { truncate } from "../common/text.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { listOf, stringsOf, typesOf } from "./keywords.ts";
@@ -113,11 +113,7 @@ function merge(parts: JsonObject[]): JsonObject {
 function resolve(reference: Json | undefined, source: Source): Json[] {
   if (typeof reference !== "string") return [];
   if (source.charactersLeft <= 0) return [{ type: "object" }];
-  let target: Json | undefined = source.root;
-  for (const segment of pointerPath(reference)) {
-    target = isJsonObject(target) ? member(target, segment) : undefined;
-  }
-  target ??= {};
+  const target = valueAt(source.root, reference) ?? {};
   source.charactersLeft -= JSON.stringify(target).length;
   return [target];
 }

@@ -2,7 +2,7 @@
 // redirect is followed.
 import { Deadline } from "../../common/deadline.ts";
 import { CallError, messageOf } from "../../common/failure.ts";
-import { isJsonObject, type Json, member, pointerPath } from "../../common/json.ts";
+import { type Json, valueAt } from "../../common/json.ts";
 import { MIB } from "../../common/limits.ts";
 import { decodeText, encodeText } from "../../common/text.ts";
 import { tryParseJson } from "../../common/try-json.ts";
@@ -59,9 +59,6 @@ export function vendorUnavailable(url: URL, reason: string): CallError {
 /** The text or number at a JSON pointer (RFC 6901). */
 export function textAt(json: Json | undefined, pointer: string | undefined): string | undefined {
   if (pointer === undefined) return undefined;
-  let value = json;
-  for (const name of pointerPath(pointer)) {
-    value = Array.isArray(value) ? value[Number(name)] : isJsonObject(value) ? member(value, name) : undefined;
-  }
+  const value = valueAt(json, pointer);
   return (typeof value === "string" && value !== "") || typeof value === "number" ? String(value) : undefined;
 }

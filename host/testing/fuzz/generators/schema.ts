@@ -1,6 +1,6 @@
 // Values that fit a JSON Schema, as far as its common keywords go. One that misses is still a useful case.
 import fc from "fast-check";
-import { isJsonObject, type Json, type JsonObject, member, pointerPath } from "../../../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, member, valueAt } from "../../../common/json.ts";
 import type { IdRule, ToolDefinition } from "../../../domain/definition.ts";
 import { propertiesOf } from "../../../schema/shape.ts";
 import type { Vocabulary } from "../learning/vocabulary.ts";
@@ -19,8 +19,7 @@ const FORMATS: Readonly<Record<string, readonly string[]>> = {
 export function flatten(schema: Json | undefined, root: JsonObject): JsonObject {
   if (!isJsonObject(schema)) return {};
   const { $ref, allOf } = schema;
-  const steps = typeof $ref === "string" ? pointerPath($ref) : undefined;
-  const target = steps?.reduce<Json | undefined>((at, name) => (isJsonObject(at) ? member(at, name) : undefined), root);
+  const target = typeof $ref === "string" ? valueAt(root, $ref) : undefined;
   return Object.assign({}, ...[target, ...[allOf].flat(), schema].filter(isJsonObject));
 }
 
