@@ -5,20 +5,17 @@ import { printable } from "../common/text.ts";
 import type { Package } from "../domain/definition.ts";
 import { shellWord } from "../domain/shell.ts";
 import { defaultHome } from "../home/folder.ts";
-import { loadPackages } from "../packages/load.ts";
+import { loadPackage } from "../packages/load.ts";
 import { helperFile } from "./helper-file.ts";
 import { needsAccount, offeredTools } from "./offered-tools.ts";
 import type { OfferedTool } from "./protocol.ts";
 
 /** Writes a plugin and helper files for each package into `out`, and says what it wrote and what it left out. */
 export async function exportPlugins(names: readonly string[], out: string): Promise<void> {
-  for (const name of new Set(names)) {
-    for (const source of await loadPackages([name], defaultHome())) await exportPackage(source, name, out);
-  }
+  for (const name of new Set(names)) await exportPackage(await loadPackage(name, defaultHome()), name, out);
 }
 
 async function exportPackage(source: Package, name: string, out: string): Promise<void> {
-  if (source.refusal) throw new SetupError(source.refusal);
   const tools = offeredTools(source);
   const { id, tools: declared } = source.definition;
   const leftOut = declared.filter((tool) => !tools.some((offered) => offered.id === tool.id));
