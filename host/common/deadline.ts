@@ -57,6 +57,7 @@ export class Deadline {
     if (this.#reason) listener(this.#reason);
     else listeners.push(listener);
     return () => {
+      // It is nearly always the last, and `pop` is much cheaper than `splice`.
       if (listeners.at(-1) === listener) listeners.pop();
       else if (listeners.includes(listener)) listeners.splice(listeners.indexOf(listener), 1);
     };

@@ -63,8 +63,9 @@ function mayPass(last: Reply | CallError, call: Call): boolean {
 
 /** The server did nothing and asks for patience, so any request may be sent again. */
 export function isThrottled({ status, body }: Reply, throttled: PackageDefinition["throttled"]): boolean {
+  if (status === 429) return true;
   const words = throttled[status];
-  if (status === 429 || !words) return status === 429;
+  if (!words) return false;
   const text = decodeText(body);
   return words.some((word) => text.includes(word));
 }

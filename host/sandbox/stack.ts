@@ -20,6 +20,7 @@ const atRisk = new Uint8Array(STACK_BYTES);
 export class Stack {
   readonly #exports: AsyncifyExports;
   readonly #memory: GuestMemory;
+  /** Reused, since a new array for each wait slows a small call. */
   #borrowed = new Uint8Array(0);
   #usedBytes = 0;
 
