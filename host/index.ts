@@ -1,6 +1,6 @@
-import { openHost } from "./open.ts";
-import type { HostOptions } from "./options.ts";
-import type { Host } from "./runtime/host.ts";
+import type { Host } from "./core/call/host.ts";
+import { openHost } from "./node/open.ts";
+import type { HostOptions } from "./node/options.ts";
 
 /**
  * Loads packages and returns a host that runs their tools.
@@ -17,12 +17,12 @@ export async function createHost(options?: HostOptions): Promise<Host> {
   return (await openHost(options)).host;
 }
 
-export type { Failure } from "./common/failure.ts";
-export type { Limits } from "./common/limits.ts";
-export type { CallEvent } from "./domain/call.ts";
-export type { Transport } from "./egress/egress.ts";
-export type { FunctionDefinition } from "./functions/catalog.ts";
-export { type FunctionTools, functionTools } from "./functions/index.ts";
-export type { ApprovalRequest } from "./gate/approval.ts";
-export type { HostOptions } from "./options.ts";
-export type { Capabilities, Host, InvokeOptions, Result, Tool } from "./runtime/host.ts";
+export type { Capabilities, Host, InvokeOptions, Result, Tool } from "./core/call/host.ts";
+export type { Failure } from "./core/common/failure.ts";
+export type { Limits } from "./core/common/limits.ts";
+export type { Transport } from "./core/egress/egress.ts";
+export type { ApprovalRequest } from "./core/gate/approval.ts";
+export type { CallEvent } from "./core/model/call.ts";
+export type { FunctionDefinition } from "./frontends/functions/catalog.ts";
+export { type FunctionTools, functionTools } from "./frontends/functions/index.ts";
+export type { HostOptions } from "./node/options.ts";

@@ -9,7 +9,7 @@ export async function buildBrowser(): Promise<void> {
 
   async function bundle(entry: string, options: BuildOptions = {}): Promise<string> {
     const { outputFiles, metafile } = await build({
-      entryPoints: [`host/onlyoffice/${entry}`],
+      entryPoints: [`host/frontends/onlyoffice/${entry}`],
       bundle: true,
       minify: true,
       format: "iife",

@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { basename, join } from "node:path";
 
 /** All that a component is made with, besides its own folder. */
-const TOOLCHAIN = ["guest/sdk", "host/build", "wit", "asconfig.json", "package-lock.json"];
+const TOOLCHAIN = ["guest/sdk", "host/authoring/build", "wit", "asconfig.json", "package-lock.json"];
 const STAMPS = ".cache/guests";
 
 /**

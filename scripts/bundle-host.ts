@@ -24,8 +24,8 @@ export async function bundleHost(): Promise<void> {
     ...FOR_NODE,
     entryPoints: [
       { in: "host/index.ts", out: "index" },
-      { in: "host/testing/index.ts", out: "testing" },
-      { in: "host/cli/main.ts", out: "cli" },
+      { in: "host/testing.ts", out: "testing" },
+      { in: "host/frontends/cli/main.ts", out: "cli" },
       ...entries,
     ],
     outdir: "dist",
@@ -36,12 +36,12 @@ export async function bundleHost(): Promise<void> {
   });
 }
 
-/** `toolcell call` once more, with its libraries, as one script whose bytecode V8 can keep (host/cli/code-cache.ts). */
+/** `toolcell call` once more, with its libraries, as one script whose bytecode V8 can keep (host/frontends/cli/code-cache.ts). */
 export async function bundleCall(): Promise<void> {
   rmSync("dist/call", { recursive: true, force: true });
   const { metafile } = await build({
     ...FOR_NODE,
-    entryPoints: ["host/cli/call-only.ts"],
+    entryPoints: ["host/frontends/cli/call-only.ts"],
     outfile: "dist/call/call.cjs",
     format: "cjs",
     // Such a script has no `import`.
@@ -55,5 +55,5 @@ export async function bundleCall(): Promise<void> {
     metafile: true,
   });
   writeFileSync("dist/call/NOTICES.txt", notices(librariesIn(metafile)));
-  await build({ ...FOR_NODE, entryPoints: ["host/cli/bin.ts"], outfile: "dist/bin.cjs", format: "cjs" });
+  await build({ ...FOR_NODE, entryPoints: ["host/frontends/cli/bin.ts"], outfile: "dist/bin.cjs", format: "cjs" });
 }

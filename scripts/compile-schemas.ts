@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2019, type Options } from "ajv/dist/2019.js";
 import standalone from "ajv/dist/standalone/index.js";
-import type { JsonObject } from "../host/common/json.ts";
-import { AJV_OPTIONS } from "../host/schema/compile.ts";
+import type { JsonObject } from "../host/core/common/json.ts";
+import { AJV_OPTIONS } from "../host/core/schema/compile.ts";
 
 /** Compiles the schemas of Toolcell's own formats now, so that reading a manifest or a policy needs no ajv. */
 export function compileFormats(): void {

@@ -1,10 +1,10 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { JsonObject } from "../host/common/json.ts";
-import type { ToolDefinition } from "../host/domain/definition.ts";
-import { indexPackage } from "../host/packages/parse.ts";
-import { readPackage } from "../host/packages/read.ts";
-import { subschemasOf } from "../host/schema/shape.ts";
+import type { JsonObject } from "../host/core/common/json.ts";
+import type { ToolDefinition } from "../host/core/model/definition.ts";
+import { subschemasOf } from "../host/core/schema/shape.ts";
+import { indexPackage } from "../host/node/packages/parse.ts";
+import { readPackage } from "../host/node/packages/read.ts";
 import { validatorModule } from "./compile-schemas.ts";
 
 /** Parses each bundled package and compiles its schemas now, so that no start-up has to. */

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../host/common/node/sha256.ts";
-import { compileProgram } from "../host/sandbox/instance.ts";
-import { prepareModule } from "../host/sandbox/node/preparer.ts";
+import { compileProgram } from "../host/core/sandbox/instance.ts";
+import { prepareModule } from "../host/node/sandbox/preparer.ts";
+import { sha256 } from "../host/node/sha256.ts";
 
 const PACKAGES = join("dist", "packages");
 const PREPARED = join("dist", "prepared");

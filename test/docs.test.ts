@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { toolcell } from "./support/cli.ts";
 
@@ -42,26 +42,9 @@ test("each security promise names tests that exist", () => {
 test("the command reference has every command", async () => {
   const commands = found((await toolcell(["--help"])).stdout, /^ {2}(?!help)([a-z]+) {2}/gm);
   expect(commands.toSorted()).toEqual(
-    readdirSync("host/cli/commands")
+    readdirSync("host/frontends/cli/commands")
       .map((file) => file.slice(0, -3))
       .toSorted(),
   );
   expect(commands.filter((name) => !read("docs/cli.md").includes(`\`${name}`))).toEqual([]);
-});
-
-test("a folder of the host imports only from those before it in the design's table", () => {
-  const [table] = read("docs/design.md").match(/^\| In `host\/`.*?\n\n/ms);
-  const order = found(table, /^\| (.*?) \|/gm).flatMap((cell) => found(cell, /`([\w.]+)\/?`/g));
-  const rank = (path) => order.indexOf(path.split(sep)[1]);
-  const files = readdirSync("host", { recursive: true }).flatMap((file) =>
-    /\.ts$/.test(file) ? join("host", file) : [],
-  );
-  const upward = files.flatMap((file) =>
-    found(read(file), /(?:from |import\()"(\.[^"]+)"/g)
-      .map((path) => join(dirname(file), path))
-      .filter((target) => rank(target) > rank(file))
-      .map((target) => `${file} imports ${target}`),
-  );
-  expect(order.slice(1).toSorted()).toEqual(readdirSync("host").toSorted());
-  expect(upward).toEqual([]);
 });

@@ -57,7 +57,7 @@ export function trap(message: string | null, _file: string | null, _line: u32, _
   ).raise();
 }
 
-// A debug build adds calls to the next four (host/build/compile/call-sites.ts).
+// A debug build adds calls to the next four (host/authoring/build/compile/call-sites.ts).
 
 export function noteCallSite(site: string): void {
   const failure = pending;

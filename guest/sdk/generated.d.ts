@@ -1,4 +1,4 @@
-// The build writes this module for each package (host/build/emit/guest-code.ts).
+// The build writes this module for each package (host/authoring/build/emit/guest-code.ts).
 import type { Span } from "./bytes";
 import type { Draft } from "./http/draft";
 import type { Response } from "./http/response";

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../common/json.ts";
-import { decodeText } from "../common/text.ts";
-import type { Reply } from "../egress/egress.ts";
+import type { JsonObject } from "../core/common/json.ts";
+import { decodeText } from "../core/common/text.ts";
+import type { Reply } from "../core/egress/egress.ts";
 
 /** Ends a service's work and hands the server's reply to the guest, which alone knows what it means. */
 export class ErrorReply extends Error {

@@ -1,8 +1,8 @@
 // Readers for what a guest sends, none of which is trusted.
-import { CallError } from "../common/failure.ts";
-import { isJsonObject, type JsonObject, member } from "../common/json.ts";
-import { encodeText } from "../common/text.ts";
-import type { OutboundRequest } from "../egress/egress.ts";
+import { CallError } from "../core/common/failure.ts";
+import { isJsonObject, type JsonObject, member } from "../core/common/json.ts";
+import { encodeText } from "../core/common/text.ts";
+import type { OutboundRequest } from "../core/egress/egress.ts";
 
 export function optionalText(params: JsonObject, name: string): string | undefined {
   const value = member(params, name) ?? undefined;

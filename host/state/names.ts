@@ -1,5 +1,5 @@
-import { SetupError } from "../common/failure.ts";
-import { printable } from "../common/text.ts";
+import { SetupError } from "../core/common/failure.ts";
+import { printable } from "../core/common/text.ts";
 
 /** The name of a user or an account, as it is stored. It is safe in a file name and in a shell command. */
 export function parseName(text: string): string {

@@ -1,14 +1,14 @@
-import { ACCOUNTS } from "../accounts/account.ts";
-import { type ReadyTokens, tokenVariable } from "../accounts/ready.ts";
-import { Refresher } from "../accounts/refresh.ts";
-import { member } from "../common/json.ts";
-import type { Package } from "../domain/definition.ts";
-import type { State } from "../domain/state.ts";
-import type { Hop } from "../egress/egress.ts";
-import { loadPolicy } from "../policy/node/load.ts";
-import { openStore, type StoreOptions } from "../store/node/open.ts";
-import type { Store } from "../store/store.ts";
+import { member } from "../core/common/json.ts";
+import type { Hop } from "../core/egress/egress.ts";
+import type { Package } from "../core/model/definition.ts";
+import type { State } from "../core/model/state.ts";
+import { ACCOUNTS } from "./accounts/account.ts";
+import { type ReadyTokens, tokenVariable } from "./accounts/ready.ts";
+import { Refresher } from "./accounts/refresh.ts";
+import { loadPolicy } from "./policy/node/load.ts";
 import { createState, type StateParts } from "./state.ts";
+import { openStore, type StoreOptions } from "./store/node/open.ts";
+import type { Store } from "./store/store.ts";
 
 const KEEP_ALIVE_EVERY_MS = 10 * 60_000;
 
@@ -29,7 +29,7 @@ export async function openState(options: StateOptions): Promise<OpenState> {
   const store = await openStore(options);
   if (options.store === undefined) await store.seal(ACCOUNTS);
   const refresher = new Refresher(store, async (account) =>
-    (await import("../accounts/node/oauth.ts")).refreshTokens(account, transport),
+    (await import("./accounts/node/oauth.ts")).refreshTokens(account, transport),
   );
   // A store that is away is reported by calls, and tried again at the next round.
   const keepAlive = setInterval(() => refresher.keepAlive().catch(() => {}), KEEP_ALIVE_EVERY_MS).unref();

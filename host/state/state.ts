@@ -1,12 +1,12 @@
-import { createCredentials } from "../accounts/credentials.ts";
-import type { ReadyTokens } from "../accounts/ready.ts";
-import type { Refresher } from "../accounts/refresh.ts";
-import { createAudit } from "../audit/audit.ts";
-import type { State } from "../domain/state.ts";
-import { createGrants } from "../grants/grants.ts";
-import { createPolicy, type PolicyFile } from "../policy/policy.ts";
-import { createMemoryStore } from "../store/memory.ts";
-import type { Store } from "../store/store.ts";
+import type { State } from "../core/model/state.ts";
+import { createCredentials } from "./accounts/credentials.ts";
+import type { ReadyTokens } from "./accounts/ready.ts";
+import type { Refresher } from "./accounts/refresh.ts";
+import { createAudit } from "./audit/audit.ts";
+import { createGrants } from "./grants/grants.ts";
+import { createPolicy, type PolicyFile } from "./policy/policy.ts";
+import { createMemoryStore } from "./store/memory.ts";
+import type { Store } from "./store/store.ts";
 
 export interface StateParts {
   /** Default: memory. */

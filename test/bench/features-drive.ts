@@ -5,8 +5,8 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
-import { DOCX, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "../../host/testing/drive/render.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
+import { DOCX, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "../../host/simulator/render.ts";
 
 export const TOKEN = "benchmark-token";
 const LETTERS = "eeettaaooiinnsshhrdlcumwfgypbvkéüñ      ,.'\"&<(\\-12";

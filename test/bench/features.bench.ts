@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createHost } from "../../dist/index.js";
-import { FileAudit } from "../../host/store/node/file-audit.ts";
+import { FileAudit } from "../../host/state/store/node/file-audit.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 import { lines, noise, startScaledDrive, TOKEN, times, words } from "./features-drive.ts";
 import { median, type Row } from "./row.ts";

@@ -1,6 +1,6 @@
 // Drive's guest, in the metered sandbox but without the stages around it, against Node's own JSON.
 import { readFileSync } from "node:fs";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { packageOf, run } from "../sandbox/harness.ts";
 import { cannedReply } from "./canned-drive.ts";
 import { callsPerSecond, type Row, takeTurns } from "./row.ts";

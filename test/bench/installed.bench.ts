@@ -1,10 +1,10 @@
 // What installed packages add to the start of a server, each with its files read and hashed.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { install } from "../../host/install/shelf.ts";
-import { readCandidate } from "../../host/install/source.ts";
-import { parsePackage } from "../../host/packages/parse.ts";
-import { createMemoryStore } from "../../host/store/memory.ts";
+import { install } from "../../host/authoring/install/shelf.ts";
+import { readCandidate } from "../../host/authoring/install/source.ts";
+import { parsePackage } from "../../host/node/packages/parse.ts";
+import { createMemoryStore } from "../../host/state/store/memory.ts";
 import { CLI, cleanEnvironment, temporaryFolder } from "../support/cli.ts";
 import { type Row, takeTurns } from "./row.ts";
 

@@ -1,7 +1,7 @@
 // A small call through the whole host, against the same component under jco with no checks at all.
 import assert from "node:assert";
-import { loadBundled } from "../../host/packages/bundled.ts";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
+import { loadBundled } from "../../host/node/packages/bundled.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { run } from "../sandbox/harness.ts";
 import { type JcoTool, transpile } from "../sandbox/jco.ts";
 import { cannedReply, FILE_ID } from "./canned-drive.ts";

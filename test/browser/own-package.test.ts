@@ -1,6 +1,6 @@
 // A stranger's package, built with the SDK, meets the same sandbox, routes and limits as in Node.
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { launchChromium } from "./chromium.ts";
 import { exportPlugin, openOffice } from "./office.ts";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { startDriveSimulator } from "../../host/testing/index.ts";
+import { startDriveSimulator } from "../../host/testing.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 
 let drive;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { openStore } from "../../host/store/node/open.ts";
-import type { Collection } from "../../host/store/store.ts";
+import { openStore } from "../../host/state/store/node/open.ts";
+import type { Collection } from "../../host/state/store/store.ts";
 import { KEY } from "../state/fixtures.ts";
 import { auditOf, testStoreContract } from "../support/store-contract.ts";
 import { startValkey, type Valkey } from "../support/valkey.ts";

@@ -1,9 +1,9 @@
 // The requests, outputs and failures that programs rely on, against canned replies.
 import { statSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
-import { shippedPath } from "../../host/common/node/paths.ts";
-import { loadPackages } from "../../host/packages/load.ts";
-import { createHarness } from "../../host/testing/harness.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { shippedPath } from "../../host/node/paths.ts";
 
 const harness = await createHarness({ package: "google-drive" });
 afterAll(() => harness.close());

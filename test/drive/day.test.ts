@@ -1,6 +1,6 @@
 // A day of work through MCP, while Drive fails one request in five.
 import { expect, onTestFinished, test } from "vitest";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { callDrive, endpointFlags, failureOf, NEW, OLD, stdioClient, YES } from "../mcp/support.ts";
 
 const PASSING = /^(outcome_unknown|transport_error|api_status_(403|409|429|5\d\d))$/;

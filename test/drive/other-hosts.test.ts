@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { bundledFolder } from "../../host/packages/bundled.ts";
+import { bundledFolder } from "../../host/node/packages/bundled.ts";
 import { bareGuest } from "../sdk/bare-guest.ts";
 
 const guest = await bareGuest(bundledFolder("google-drive"), "google-drive");

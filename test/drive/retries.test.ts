@@ -1,7 +1,7 @@
 // Never a duplicate, and never a claim that Drive did not confirm.
 import { describe, expect, test } from "vitest";
 import { createHost } from "../../host/index.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 
 /** Each test has a Drive of its own, so that their waits overlap. */
 async function run(action, params, ...faults) {

@@ -1,11 +1,11 @@
 // Replays each write as a subverted action might: with one thing changed. The host must refuse every variant.
 import { buffer } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
-import { checkRequest } from "../../host/egress/request.ts";
-import { Permits } from "../../host/egress/routes/permits.ts";
+import { checkRequest } from "../../host/core/egress/request.ts";
+import { Permits } from "../../host/core/routes/permits.ts";
 import { createHost } from "../../host/index.ts";
-import { loadPackages } from "../../host/packages/load.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { inDays } from "./support.ts";
 
 const [{ definition }] = await loadPackages(["google-drive"], undefined);

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { auth, drive as googleDrive } from "@googleapis/drive";
 import { strFromU8, unzipSync } from "fflate";
 import { afterAll, beforeEach, describe, expect, test } from "vitest";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 
 const DOC = "application/vnd.google-apps.document";
 const XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";

@@ -1,6 +1,6 @@
 import { afterAll, beforeEach, expect } from "vitest";
 import { createHost } from "../../host/index.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 
 /** A simulator that starts afresh for each test, and a host that approves every call to it. */
 export async function useDrive(options = {}) {

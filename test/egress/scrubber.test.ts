@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Scrubber } from "../../host/egress/scrubber.ts";
-import { SecretSearch } from "../../host/egress/secret-search.ts";
+import { Scrubber } from "../../host/core/egress/scrubber.ts";
+import { SecretSearch } from "../../host/core/egress/secret-search.ts";
 import { puppet, reply, SECRET, tryRequest } from "../support/puppet.ts";
 
 const hex = (character) => character.charCodeAt(0).toString(16);

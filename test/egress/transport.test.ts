@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Deadline } from "../../host/common/deadline.ts";
-import { checkEndpoints } from "../../host/egress/endpoints.ts";
-import { pinnedLookup } from "../../host/egress/node/address.ts";
-import { createNodeTransport } from "../../host/egress/node/transport.ts";
-import { requirePublic } from "../../host/egress/public-address.ts";
+import { Deadline } from "../../host/core/common/deadline.ts";
+import { checkEndpoints } from "../../host/core/egress/endpoints.ts";
+import { requirePublic } from "../../host/core/egress/public-address.ts";
+import { pinnedLookup } from "../../host/node/transport/address.ts";
+import { createNodeTransport } from "../../host/node/transport/transport.ts";
 import { API, puppet, reply, tryRequest } from "../support/puppet.ts";
 import { serve } from "../support/server.ts";
 

@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
-import { bundledNames, loadBundled } from "../../host/packages/bundled.ts";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
-import { encodeCase } from "../../host/testing/fuzz/case.ts";
-import { fuzz } from "../../host/testing/fuzz/fuzz.ts";
+import { encodeCase } from "../../host/authoring/fuzz/case.ts";
+import { fuzz } from "../../host/authoring/fuzz/fuzz.ts";
+import { bundledNames, loadBundled } from "../../host/node/packages/bundled.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 
 it.each(bundledNames())(
   "a short pass finds nothing in %s, reaches every route, and sees every tool succeed",

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
-import { Permits } from "../../host/egress/routes/permits.ts";
-import { Scrubber } from "../../host/egress/scrubber.ts";
-import { loadPackage } from "../../host/packages/load.ts";
-import { Instance } from "../../host/sandbox/instance.ts";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
-import { fuzz } from "../../host/testing/fuzz/fuzz.ts";
-import { ORACLES } from "../../host/testing/fuzz/oracles/oracles.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
+import { fuzz } from "../../host/authoring/fuzz/fuzz.ts";
+import { ORACLES } from "../../host/authoring/fuzz/oracles/oracles.ts";
+import { Scrubber } from "../../host/core/egress/scrubber.ts";
+import { Permits } from "../../host/core/routes/permits.ts";
+import { Instance } from "../../host/core/sandbox/instance.ts";
+import { loadPackage } from "../../host/node/packages/load.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { guest, packageFolder, request, succeed, text } from "../support/components.ts";
 

@@ -1,11 +1,11 @@
 // Each route comes with the one request that it allows, built beside it and not by the matcher's rules.
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { CallError } from "../../host/common/failure.ts";
-import { checkRequest } from "../../host/egress/request.ts";
-import { Permits } from "../../host/egress/routes/permits.ts";
-import { anyNumber, anyText, anyValue } from "../../host/testing/fuzz/generators/values.ts";
-import { routeOf } from "../../host/testing/fuzz/oracles/routes.ts";
+import { anyNumber, anyText, anyValue } from "../../host/authoring/fuzz/generators/values.ts";
+import { routeOf } from "../../host/authoring/fuzz/oracles/routes.ts";
+import { CallError } from "../../host/core/common/failure.ts";
+import { checkRequest } from "../../host/core/egress/request.ts";
+import { Permits } from "../../host/core/routes/permits.ts";
 import { API, toolOf } from "../support/puppet.ts";
 import { damaged, runs } from "./runs.ts";
 

@@ -1,9 +1,9 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { addGrant } from "../../host/grants/grants.ts";
-import { ANSWER_WITHIN_MS } from "../../host/mcp/approval.ts";
-import { listen } from "../../host/mcp/http/listener.ts";
-import { openHost } from "../../host/open.ts";
-import { loadBundled } from "../../host/packages/bundled.ts";
+import { ANSWER_WITHIN_MS } from "../../host/frontends/mcp/approval.ts";
+import { listen } from "../../host/frontends/mcp/http/listener.ts";
+import { openHost } from "../../host/node/open.ts";
+import { loadBundled } from "../../host/node/packages/bundled.ts";
+import { addGrant } from "../../host/state/grants/grants.ts";
 import { guest, packageFolder, succeed } from "../support/components.ts";
 import { sharedHost } from "./shared-host.ts";
 import {

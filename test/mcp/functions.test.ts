@@ -1,9 +1,9 @@
 import { Ajv } from "ajv";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { forgive } from "../../host/functions/forgive.ts";
-import { portableNames } from "../../host/functions/names.ts";
-import { portableSchema } from "../../host/functions/schema.ts";
+import { forgive } from "../../host/frontends/functions/forgive.ts";
+import { portableNames } from "../../host/frontends/functions/names.ts";
+import { portableSchema } from "../../host/frontends/functions/schema.ts";
 import { expectPortable, PORTABLE_NAME } from "./portable.ts";
 
 describe("names", () => {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, test, vi } from "vitest";
-import { MAX_BODY_BYTES } from "../../host/mcp/http/admission.ts";
-import { revokeKeys } from "../../host/mcp/keys.ts";
-import { storeUnavailable } from "../../host/store/failure.ts";
+import { MAX_BODY_BYTES } from "../../host/frontends/mcp/http/admission.ts";
+import { revokeKeys } from "../../host/frontends/mcp/keys.ts";
+import { storeUnavailable } from "../../host/state/store/failure.ts";
 import { sharedHost } from "./shared-host.ts";
 import { eventually, headersFor, postCall, send } from "./support.ts";
 

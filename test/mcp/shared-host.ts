@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
-import { listen } from "../../host/mcp/http/listener.ts";
-import { issueKey } from "../../host/mcp/keys.ts";
-import { openHost } from "../../host/open.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { listen } from "../../host/frontends/mcp/http/listener.ts";
+import { issueKey } from "../../host/frontends/mcp/keys.ts";
+import { openHost } from "../../host/node/open.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 
 /** A shared server in this process, for one test. The users sales and legal both have the simulator's files. */
 export async function sharedHost({ hostOptions = {}, ...listenOptions } = {}) {

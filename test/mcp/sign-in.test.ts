@@ -1,6 +1,6 @@
 // From nothing to an agent using Drive: the built CLI, an OAuth server by others, and the official MCP client.
 import { expect, onTestFinished, test, vi } from "vitest";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { signIn, startAuthServer } from "../support/accounts.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { callDrive, failureOf, REVISIONS, stdioClient, YES } from "./support.ts";

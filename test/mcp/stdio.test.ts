@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { packageFolder } from "../support/components.ts";
 import { expectPortable, PORTABLE_NAME } from "./portable.ts";

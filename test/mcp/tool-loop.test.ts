@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runAgent } from "../../examples/tool-loop.ts";
 import { createHost, functionTools } from "../../host/index.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 
 async function driveHost(approve) {
   const drive = await startDriveSimulator();

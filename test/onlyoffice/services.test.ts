@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { servicesIn } from "../../host/onlyoffice/worker/abilities.ts";
+import { servicesIn } from "../../host/frontends/onlyoffice/worker/abilities.ts";
 import { puppet } from "../support/puppet.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { fetchTransport } from "../../host/onlyoffice/worker/transport.ts";
+import { fetchTransport } from "../../host/frontends/onlyoffice/worker/transport.ts";
 
 afterEach(() => void vi.unstubAllGlobals());
 

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { cached } from "../../host/home/cache.ts";
+import { cached } from "../../host/node/home/cache.ts";
 import { temporaryFolder } from "../support/cli.ts";
 
 const [A, B, C] = ["a", "b", "c"].map((digit) => `${digit.repeat(64)}.v1`);

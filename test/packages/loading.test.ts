@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { createHost } from "../../host/index.ts";
-import { loadPackages } from "../../host/packages/load.ts";
-import { readPackage } from "../../host/packages/read.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { readPackage } from "../../host/node/packages/read.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { packageFolder } from "../support/components.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { loadBundled } from "../../host/packages/bundled.ts";
-import { compileSchema } from "../../host/schema/compile.ts";
-import { compileToolChecks } from "../../host/schema/tool-checks.ts";
+import { compileSchema } from "../../host/core/schema/compile.ts";
+import { compileToolChecks } from "../../host/core/schema/tool-checks.ts";
+import { loadBundled } from "../../host/node/packages/bundled.ts";
 
 test("a pattern cannot backtrack", () => {
   const check = compileSchema({ type: "string", pattern: "^(a+)+$" });

@@ -1,6 +1,6 @@
 import { getEventListeners } from "node:events";
 import { expect, test } from "vitest";
-import { checkSize } from "../../host/sandbox/faults.ts";
+import { checkSize } from "../../host/core/sandbox/faults.ts";
 import { puppet, reply } from "../support/puppet.ts";
 
 function gateway() {

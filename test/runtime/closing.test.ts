@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { openHost } from "../../host/open.ts";
+import { openHost } from "../../host/node/open.ts";
 
 /** A host with one call that waits for a person. */
 async function waitingHost() {

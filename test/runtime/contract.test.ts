@@ -1,7 +1,7 @@
 // Each row of the failure table, with the real sandbox, and with Drive's own component where it can cause the failure.
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { createHost } from "../../host/index.ts";
-import { startDriveSimulator } from "../../host/testing/index.ts";
+import { startDriveSimulator } from "../../host/testing.ts";
 import { guest, packageFolder, RELAY, request } from "../support/components.ts";
 
 let drive;

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Deadline, withSignal } from "../../host/common/deadline.ts";
-import { Queue } from "../../host/common/queue.ts";
+import { Deadline, withSignal } from "../../host/core/common/deadline.ts";
+import { Queue } from "../../host/core/common/queue.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
 afterEach(() => void vi.useRealTimers());

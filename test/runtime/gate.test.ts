@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { printable } from "../../host/common/text.ts";
+import { printable } from "../../host/core/common/text.ts";
 import { createState } from "../../host/state/state.ts";
 import { API, puppet } from "../support/puppet.ts";
 

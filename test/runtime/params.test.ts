@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseUnambiguous } from "../../host/common/strict-json.ts";
+import { parseUnambiguous } from "../../host/core/common/strict-json.ts";
 import { puppet } from "../support/puppet.ts";
 
 const inputSchema = {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { encodeAll, isWellFormed } from "../../host/common/text.ts";
+import { encodeAll, isWellFormed } from "../../host/core/common/text.ts";
 
 test("isWellFormed agrees with the language's own", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "я", "\uD83D", "\uDBFF", "\uDC00", "\uDE00"), maxLength: 5 });

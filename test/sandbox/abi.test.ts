@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { WIT_FAILURE_KINDS } from "../../host/common/failure.ts";
+import { WIT_FAILURE_KINDS } from "../../host/core/common/failure.ts";
 import {
   CONTEXT,
   PARAMS,

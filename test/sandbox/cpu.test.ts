@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { Deadline } from "../../host/common/deadline.ts";
-import { CallError } from "../../host/common/failure.ts";
-import { Meter } from "../../host/sandbox/meter.ts";
-import { cpuClock } from "../../host/sandbox/node/clock.ts";
+import { Deadline } from "../../host/core/common/deadline.ts";
+import { CallError } from "../../host/core/common/failure.ts";
+import { Meter } from "../../host/core/sandbox/meter.ts";
+import { cpuClock } from "../../host/node/sandbox/clock.ts";
 import { request, text } from "../support/components.ts";
 import { codeOf, reply } from "./harness.ts";
 import { HOSTILE, KINDS, load, OK, onDemand } from "./kinds.ts";

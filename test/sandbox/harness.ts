@@ -1,11 +1,11 @@
 // Drives a sandbox directly, without the stages around it.
 import { createHash } from "node:crypto";
-import { Deadline } from "../../host/common/deadline.ts";
-import { CallError } from "../../host/common/failure.ts";
-import { DEFAULT_LIMITS, type Limits } from "../../host/common/limits.ts";
-import type { Call } from "../../host/domain/call.ts";
-import type { Package } from "../../host/domain/definition.ts";
-import type { GuestHttpResult, GuestImports, Sandbox } from "../../host/sandbox/sandbox.ts";
+import { Deadline } from "../../host/core/common/deadline.ts";
+import { CallError } from "../../host/core/common/failure.ts";
+import { DEFAULT_LIMITS, type Limits } from "../../host/core/common/limits.ts";
+import type { Call } from "../../host/core/model/call.ts";
+import type { Package } from "../../host/core/model/definition.ts";
+import type { GuestHttpResult, GuestImports, Sandbox } from "../../host/core/sandbox/sandbox.ts";
 
 export function packageOf(component: Uint8Array): Package {
   const componentDigest = createHash("sha256").update(component).digest("hex");

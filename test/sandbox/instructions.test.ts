@@ -1,7 +1,7 @@
 import { parse, print } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { expect, test } from "vitest";
-import { Reader, SECTION, Sections } from "../../host/sandbox/node/prepare/binary.ts";
-import { instruction } from "../../host/sandbox/node/prepare/instructions.ts";
+import { Reader, SECTION, Sections } from "../../host/node/sandbox/prepare/binary.ts";
+import { instruction } from "../../host/node/sandbox/prepare/instructions.ts";
 
 const PREFIXES = [[], [0xfc], [0xfd]];
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { bundledNames, loadBundled } from "../../host/packages/bundled.ts";
+import { bundledNames, loadBundled } from "../../host/node/packages/bundled.ts";
 import { transpile } from "./jco.ts";
 import { type Conduct, hex, neverSucceeded, type Recording, startRecorder } from "./recordings.ts";
 

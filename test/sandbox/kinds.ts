@@ -1,5 +1,5 @@
 import { afterAll } from "vitest";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { type GuestParts, guest } from "../support/components.ts";
 import { packageOf, type RunOptions, run } from "./harness.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { MIB } from "../../host/common/limits.ts";
-import { Pool } from "../../host/sandbox/pool.ts";
+import { MIB } from "../../host/core/common/limits.ts";
+import { Pool } from "../../host/core/sandbox/pool.ts";
 import { componentOf, guestText, PARAMS, RELAY, request, succeed, TOOL_WIT } from "../support/components.ts";
 import { codeOf, packageOf, reply, run } from "./harness.ts";
 import { demand, HOSTILE, KINDS, load, OK, onDemand, sandbox } from "./kinds.ts";

@@ -1,15 +1,15 @@
 // Runs the bundled actions' examples in our host, and records all that crosses the guest's boundary for other hosts.
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Package } from "../../host/domain/definition.ts";
-import { checkEndpoints } from "../../host/egress/endpoints.ts";
-import { createNodeTransport } from "../../host/egress/node/transport.ts";
-import { createRuntime } from "../../host/runtime/runtime.ts";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
-import type { GuestImports, GuestRequest, Sandbox } from "../../host/sandbox/sandbox.ts";
-import { createNodeServices } from "../../host/services/node/index.ts";
+import { createRuntime } from "../../host/core/call/runtime.ts";
+import { checkEndpoints } from "../../host/core/egress/endpoints.ts";
+import type { Package } from "../../host/core/model/definition.ts";
+import type { GuestImports, GuestRequest, Sandbox } from "../../host/core/sandbox/sandbox.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
+import { createNodeTransport } from "../../host/node/transport/transport.ts";
+import { createNodeServices } from "../../host/services/index.ts";
+import { type DriveSimulator, startDriveSimulator } from "../../host/simulator/index.ts";
 import { createState } from "../../host/state/state.ts";
-import { type DriveSimulator, startDriveSimulator } from "../../host/testing/drive/index.ts";
 import { temporaryFolder } from "../support/cli.ts";
 
 /** What a guest did: its requests and service calls, and its output or failure. Bytes are in hex. */

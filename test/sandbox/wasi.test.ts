@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { Deadline } from "../../host/common/deadline.ts";
-import { CallError } from "../../host/common/failure.ts";
-import { MAX_WORKERS } from "../../host/sandbox/node/in-worker.ts";
+import { Deadline } from "../../host/core/common/deadline.ts";
+import { CallError } from "../../host/core/common/failure.ts";
+import { MAX_WORKERS } from "../../host/node/sandbox/in-worker.ts";
 import { RELAY, request, text } from "../support/components.ts";
 import { codeOf, reply } from "./harness.ts";
 import { demand, HOSTILE, load, OK, onDemand } from "./kinds.ts";

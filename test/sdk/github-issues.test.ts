@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
-import { createHarness } from "../../host/testing/harness.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
 import { temporaryFolder } from "../support/cli.ts";
 
 const { folder } = await buildPackage("examples/github-issues", temporaryFolder());

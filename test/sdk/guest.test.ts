@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { bareGuest, SAMPLE } from "./bare-guest.ts";
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
 import { temporaryFolder } from "../support/cli.ts";
 
 const PACKAGE = `import { definePackage } from "toolcell/guest/sdk";

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
-import { buildPackage } from "../../host/build/build.ts";
-import { createHarness } from "../../host/testing/harness.ts";
+import { buildPackage } from "../../host/authoring/build/build.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { SAMPLE } from "./bare-guest.ts";
 

@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { runUnitTests } from "../../host/build/unit-tests.ts";
+import { runUnitTests } from "../../host/authoring/build/unit-tests.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 
 const LYON = { name: "Lyon", latitude: 45.75, longitude: 4.85 };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { slice } from "../../host/services/node/documents/slice.ts";
-import { renderXlsx, XLSX } from "../../host/testing/drive/render.ts";
+import { slice } from "../../host/services/documents/slice.ts";
+import { renderXlsx, XLSX } from "../../host/simulator/render.ts";
 import { reply } from "../support/puppet.ts";
 import { cutAfter, source, TOKEN, withServices } from "./harness.ts";
 

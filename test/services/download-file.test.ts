@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadPackages } from "../../host/packages/load.ts";
-import { DOCX, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "../../host/testing/drive/render.ts";
-import { createHarness } from "../../host/testing/harness.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { DOCX, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "../../host/simulator/render.ts";
 import { useDriveAndFolder } from "./drive.ts";
 import { noise } from "./harness.ts";
 import { withoutServices } from "./serviceless.ts";

@@ -1,8 +1,8 @@
 // What a subverted guest could have the services send.
 import { expect, test } from "vitest";
-import { checkRequest } from "../../host/egress/request.ts";
-import { Permits } from "../../host/egress/routes/permits.ts";
-import { loadPackages } from "../../host/packages/load.ts";
+import { checkRequest } from "../../host/core/egress/request.ts";
+import { Permits } from "../../host/core/routes/permits.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
 
 const [{ definition }] = await loadPackages(["google-drive"], undefined);
 

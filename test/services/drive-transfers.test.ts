@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { DOCX, PPTX, renderDocx, renderPptx, renderXlsx, XLSX } from "../../host/testing/drive/render.ts";
-import { createHarness } from "../../host/testing/harness.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
+import { DOCX, PPTX, renderDocx, renderPptx, renderXlsx, XLSX } from "../../host/simulator/render.ts";
 import { toolcell } from "../support/cli.ts";
 import { useDriveAndFolder } from "./drive.ts";
 import { hash, noise } from "./harness.ts";

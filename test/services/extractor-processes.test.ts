@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { ExtractorProcesses } from "../../host/services/node/documents/extractor-processes.ts";
+import { ExtractorProcesses } from "../../host/services/documents/extractor-processes.ts";
 
 vi.mock("node:child_process");
 

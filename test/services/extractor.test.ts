@@ -2,7 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { constants, deflateRawSync } from "node:zlib";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { DOCX, PPTX, renderPdf, renderPptx } from "../../host/testing/drive/render.ts";
+import { DOCX, PPTX, renderPdf, renderPptx } from "../../host/simulator/render.ts";
 import { cleanEnvironment } from "../support/cli.ts";
 import { reply } from "../support/puppet.ts";
 import { cutAfter, noise, source, withServices } from "./harness.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import * as docx from "../../host/services/node/documents/formats/docx.ts";
-import * as pptx from "../../host/services/node/documents/formats/pptx.ts";
-import * as xlsx from "../../host/services/node/documents/formats/xlsx.ts";
+import * as docx from "../../host/services/documents/formats/docx.ts";
+import * as pptx from "../../host/services/documents/formats/pptx.ts";
+import * as xlsx from "../../host/services/documents/formats/xlsx.ts";
 import { office, paragraph, relations, run, word, workbook } from "./office.ts";
 
 const textOf = async (...parts: Parameters<typeof word>) => (await docx.parse(word(...parts))).text;

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { realpathSync, rmSync } from "node:fs";
 import { onTestFinished } from "vitest";
-import { createNodeServices } from "../../host/services/node/index.ts";
+import { createNodeServices } from "../../host/services/index.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { API, puppet } from "../support/puppet.ts";
 

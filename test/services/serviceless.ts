@@ -1,11 +1,11 @@
-import { checkEndpoints } from "../../host/egress/endpoints.ts";
-import { createNodeTransport } from "../../host/egress/node/transport.ts";
-import { loadPackages } from "../../host/packages/load.ts";
-import { createRuntime } from "../../host/runtime/runtime.ts";
-import { createNodeSandbox } from "../../host/sandbox/node/index.ts";
-import { createNodeServices } from "../../host/services/node/index.ts";
+import { createRuntime } from "../../host/core/call/runtime.ts";
+import { checkEndpoints } from "../../host/core/egress/endpoints.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
+import { createNodeTransport } from "../../host/node/transport/transport.ts";
+import { createNodeServices } from "../../host/services/index.ts";
+import type { DriveSimulator } from "../../host/simulator/index.ts";
 import { createState } from "../../host/state/state.ts";
-import type { DriveSimulator } from "../../host/testing/drive/index.ts";
 
 /** Runs a Drive action as IronClaw would: in 10 MiB, with every `tool-invoke` refused in plain text. */
 export async function withoutServices(drive: DriveSimulator, action: string, params: object) {

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createAudit } from "../../host/audit/audit.ts";
-import type { AuditEntry } from "../../host/domain/state.ts";
-import { createMemoryStore } from "../../host/store/memory.ts";
-import { FileAudit } from "../../host/store/node/file-audit.ts";
+import type { AuditEntry } from "../../host/core/model/state.ts";
+import { createAudit } from "../../host/state/audit/audit.ts";
+import { createMemoryStore } from "../../host/state/store/memory.ts";
+import { FileAudit } from "../../host/state/store/node/file-audit.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { auditOf } from "../support/store-contract.ts";
 

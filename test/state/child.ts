@@ -1,6 +1,6 @@
 // One of several processes that share a home folder. `processes.test.ts` bundles and runs it.
 import { openState } from "../../host/state/open.ts";
-import type { Collection } from "../../host/store/store.ts";
+import type { Collection } from "../../host/state/store/store.ts";
 import { queryOf } from "./fixtures.ts";
 
 const [job = "", home] = process.argv.slice(2);

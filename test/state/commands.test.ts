@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import type { Host, InvokeOptions } from "../../host/core/call/host.ts";
 import { createHost } from "../../host/index.ts";
-import type { Host, InvokeOptions } from "../../host/runtime/host.ts";
-import { type DriveSimulator, startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { type DriveSimulator, startDriveSimulator } from "../../host/simulator/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { textUnder } from "./fixtures.ts";
 

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { acceptPackage, accountsWantedBy, withdrawPackage } from "../../host/accounts/acceptance.ts";
-import type { Account } from "../../host/accounts/account.ts";
-import { forgetAccount, saveAccount } from "../../host/accounts/manage.ts";
-import type { TokenRequest } from "../../host/accounts/ready.ts";
-import type { CredentialQuery } from "../../host/domain/state.ts";
+import type { CredentialQuery } from "../../host/core/model/state.ts";
+import { acceptPackage, accountsWantedBy, withdrawPackage } from "../../host/state/accounts/acceptance.ts";
+import type { Account } from "../../host/state/accounts/account.ts";
+import { forgetAccount, saveAccount } from "../../host/state/accounts/manage.ts";
+import type { TokenRequest } from "../../host/state/accounts/ready.ts";
 import { openState, type StateOptions } from "../../host/state/open.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { accountOf, NEED, packageOf, queryOf } from "./fixtures.ts";

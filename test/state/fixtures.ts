@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { acceptanceOf } from "../../host/accounts/acceptance.ts";
-import type { TokenAccount } from "../../host/accounts/account.ts";
-import type { OAuthRecipe } from "../../host/accounts/recipe.ts";
-import type { Call } from "../../host/domain/call.ts";
-import type { CredentialNeed, Package, ToolDefinition, Trust } from "../../host/domain/definition.ts";
-import type { CredentialQuery } from "../../host/domain/state.ts";
+import type { Call } from "../../host/core/model/call.ts";
+import type { CredentialNeed, Package, ToolDefinition, Trust } from "../../host/core/model/definition.ts";
+import type { CredentialQuery } from "../../host/core/model/state.ts";
+import { acceptanceOf } from "../../host/state/accounts/acceptance.ts";
+import type { TokenAccount } from "../../host/state/accounts/account.ts";
+import type { OAuthRecipe } from "../../host/state/accounts/recipe.ts";
 
 export const KEY = "0123456789abcdef".repeat(4);
 

@@ -1,10 +1,10 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { forgetAccount, saveAccount } from "../../host/accounts/manage.ts";
-import type { Package } from "../../host/domain/definition.ts";
-import type { ApprovalRequest } from "../../host/gate/approval.ts";
-import { grantCommand } from "../../host/gate/grant-command.ts";
-import { addGrant, type GrantTerms, listGrants, removeGrants } from "../../host/grants/grants.ts";
-import { approvalQuestion } from "../../host/grants/question.ts";
+import type { ApprovalRequest } from "../../host/core/gate/approval.ts";
+import { grantCommand } from "../../host/core/gate/grant-command.ts";
+import type { Package } from "../../host/core/model/definition.ts";
+import { forgetAccount, saveAccount } from "../../host/state/accounts/manage.ts";
+import { addGrant, type GrantTerms, listGrants, removeGrants } from "../../host/state/grants/grants.ts";
+import { approvalQuestion } from "../../host/state/grants/question.ts";
 import { createState } from "../../host/state/state.ts";
 import { accountOf, callOf, NEED, packageOf } from "./fixtures.ts";
 

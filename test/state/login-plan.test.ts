@@ -3,9 +3,9 @@ import { writeFileSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { listenForCallback } from "../../host/accounts/node/callback.ts";
-import { readClientFile, readServiceKey } from "../../host/accounts/node/key-files.ts";
-import { planLogin } from "../../host/accounts/node/plan.ts";
+import { listenForCallback } from "../../host/state/accounts/node/callback.ts";
+import { readClientFile, readServiceKey } from "../../host/state/accounts/node/key-files.ts";
+import { planLogin } from "../../host/state/accounts/node/plan.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { NEED, packageOf, RECIPE } from "./fixtures.ts";
 

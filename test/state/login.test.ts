@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { type DriveSimulator, startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { type DriveSimulator, startDriveSimulator } from "../../host/simulator/index.ts";
 import { type AuthServer, CLIENT, signIn, startAuthServer, startLogin } from "../support/accounts.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { guest, packageFolder, RELAY, request } from "../support/components.ts";

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchesPattern } from "../../host/policy/pattern.ts";
 import { openState } from "../../host/state/open.ts";
+import { matchesPattern } from "../../host/state/policy/pattern.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { packageOf } from "./fixtures.ts";
 

@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { afterEach, expect, test, vi } from "vitest";
-import { askLine, askOnTerminal, confirm } from "../../host/cli/prompt.ts";
-import type { ApprovalRequest } from "../../host/gate/approval.ts";
+import type { ApprovalRequest } from "../../host/core/gate/approval.ts";
+import { askLine, askOnTerminal, confirm } from "../../host/frontends/cli/prompt.ts";
 
 /** Types `keys` once a question is on screen. */
 function terminal(keys: string, isTTY = true) {

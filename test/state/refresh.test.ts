@@ -2,10 +2,10 @@ import { generateKeyPairSync } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { jwtVerify } from "jose";
 import { afterEach, expect, test, vi } from "vitest";
-import { listAccounts, type TokenAccount } from "../../host/accounts/account.ts";
-import { forgetAccount, saveAccount } from "../../host/accounts/manage.ts";
-import { decodeText, encodeText } from "../../host/common/text.ts";
-import type { Transport } from "../../host/egress/egress.ts";
+import { decodeText, encodeText } from "../../host/core/common/text.ts";
+import type { Transport } from "../../host/core/egress/egress.ts";
+import { listAccounts, type TokenAccount } from "../../host/state/accounts/account.ts";
+import { forgetAccount, saveAccount } from "../../host/state/accounts/manage.ts";
 import { openState } from "../../host/state/open.ts";
 import { accountOf, EXPIRED, packageOf, queryOf, RECIPE } from "./fixtures.ts";
 

@@ -2,10 +2,10 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, utimesSy
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { defaultHome } from "../../host/home/folder.ts";
-import { createMemoryStore } from "../../host/store/memory.ts";
-import { openStore } from "../../host/store/node/open.ts";
-import type { Collection, Store } from "../../host/store/store.ts";
+import { defaultHome } from "../../host/node/home/folder.ts";
+import { createMemoryStore } from "../../host/state/store/memory.ts";
+import { openStore } from "../../host/state/store/node/open.ts";
+import type { Collection, Store } from "../../host/state/store/store.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { testStoreContract } from "../support/store-contract.ts";
 import { filesUnder, KEY, textUnder } from "./fixtures.ts";

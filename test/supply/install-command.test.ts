@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, it } from "vitest";
-import { updateAccount } from "../../host/accounts/account.ts";
-import { installedIds } from "../../host/packages/installed.ts";
-import { openStore } from "../../host/store/node/open.ts";
+import { installedIds } from "../../host/node/packages/installed.ts";
+import { updateAccount } from "../../host/state/accounts/account.ts";
+import { openStore } from "../../host/state/store/node/open.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 import { API, notes } from "./support.ts";
 

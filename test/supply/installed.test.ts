@@ -4,14 +4,14 @@ import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { addGrant, listGrants } from "../../host/grants/grants.ts";
+import { install, uninstall } from "../../host/authoring/install/shelf.ts";
+import { readCandidate } from "../../host/authoring/install/source.ts";
 import { createHost } from "../../host/index.ts";
-import { install, uninstall } from "../../host/install/shelf.ts";
-import { readCandidate } from "../../host/install/source.ts";
-import { installedIds, loadInstalled } from "../../host/packages/installed.ts";
-import { loadPackages } from "../../host/packages/load.ts";
-import { checkComponent } from "../../host/sandbox/node/index.ts";
-import { createMemoryStore } from "../../host/store/memory.ts";
+import { installedIds, loadInstalled } from "../../host/node/packages/installed.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { checkComponent } from "../../host/node/sandbox/index.ts";
+import { addGrant, listGrants } from "../../host/state/grants/grants.ts";
+import { createMemoryStore } from "../../host/state/store/memory.ts";
 import { CLI, cleanEnvironment, temporaryFolder, toolcell } from "../support/cli.ts";
 import { notes } from "./support.ts";
 

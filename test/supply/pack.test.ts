@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { parse } from "smol-toml";
 import { expect, it } from "vitest";
+import { forIronClaw } from "../../host/authoring/install/ironclaw.ts";
+import { readCandidate } from "../../host/authoring/install/source.ts";
 import { createHost } from "../../host/index.ts";
-import { forIronClaw } from "../../host/install/ironclaw.ts";
-import { readCandidate } from "../../host/install/source.ts";
-import { startDriveSimulator } from "../../host/testing/drive/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { notes } from "./support.ts";
 

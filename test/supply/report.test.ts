@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { changes, report } from "../../host/install/report.ts";
-import { readCandidate } from "../../host/install/source.ts";
+import { changes, report } from "../../host/authoring/install/report.ts";
+import { readCandidate } from "../../host/authoring/install/source.ts";
 import { packageFolder } from "../support/components.ts";
 import { API, COMPONENT, notes } from "./support.ts";
 

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { Header } from "tar";
-import { readPackage } from "../../host/packages/read.ts";
+import { readPackage } from "../../host/node/packages/read.ts";
 import { guest, packageFolder, succeed, text } from "../support/components.ts";
 
 export const API = "https://api.example.com";

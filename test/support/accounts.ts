@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { OAuth2Server } from "oauth2-mock-server";
-import type { DriveSimulator } from "../../host/testing/drive/index.ts";
+import type { DriveSimulator } from "../../host/simulator/index.ts";
 import { CLI, cleanEnvironment, temporaryFolder } from "./cli.ts";
 
 export const CLIENT = { client_id: "client-1.apps.example.com", client_secret: "client-secret-0123456789" };

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { componentEmbed, componentNew, parse } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { stringify } from "smol-toml";
-import type { Permissions } from "../../host/domain/definition.ts";
+import type { Permissions } from "../../host/core/model/definition.ts";
 
 export const TOOL_WIT = readFileSync(new URL("../../wit/tool.wit", import.meta.url), "utf8");
 

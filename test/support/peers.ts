@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { shippedPath } from "../../host/common/node/paths.ts";
+import { shippedPath } from "../../host/node/paths.ts";
 
 /** Installs someone else's program under .cache/peers, once and without its scripts. Returns its folder. */
 export function installPeer(name: string, version: string): string {

@@ -1,9 +1,9 @@
 // A host whose guest is a function of the test: it can ask the real broker for anything that a subverted tool could.
 
-import type { ToolDefinition } from "../../host/domain/definition.ts";
-import { checkEndpoints } from "../../host/egress/endpoints.ts";
-import { inflate } from "../../host/egress/node/inflate.ts";
-import { createRuntime } from "../../host/runtime/runtime.ts";
+import { createRuntime } from "../../host/core/call/runtime.ts";
+import { checkEndpoints } from "../../host/core/egress/endpoints.ts";
+import type { ToolDefinition } from "../../host/core/model/definition.ts";
+import { inflate } from "../../host/node/transport/inflate.ts";
 import { createState } from "../../host/state/state.ts";
 
 export const API = "https://api.example.com";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import type { Collection, Store } from "../../host/store/store.ts";
+import type { Collection, Store } from "../../host/state/store/store.ts";
 
 /** What every store must do. `open` gives two handles on one state, as two processes would have. */
 export function testStoreContract(open: () => Promise<[Store, Store]>) {

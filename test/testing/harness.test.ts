@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createHarness } from "../../host/testing/harness.ts";
+import { createHarness } from "../../host/authoring/harness.ts";
 
 test("the harness keeps each call's requests and events apart, also for a caller that listens itself", async () => {
   const harness = await createHarness({ package: "google-drive" });

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { shippedPath } from "../../host/common/node/paths.ts";
-import { bundledFolder, bundledNames, loadBundled } from "../../host/packages/bundled.ts";
+import { bundledFolder, bundledNames, loadBundled } from "../../host/node/packages/bundled.ts";
+import { shippedPath } from "../../host/node/paths.ts";
 import { type Conduct, neverSucceeded, type Recording, startRecorder } from "../sandbox/recordings.ts";
 import { guest, packageFolder } from "../support/components.ts";
 

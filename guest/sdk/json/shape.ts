@@ -1,4 +1,4 @@
-// The build describes every class in two tables, one of numbers and one of UTF-8 (host/build/emit/tables.ts).
+// The build describes every class in two tables, one of numbers and one of UTF-8 (host/authoring/build/emit/tables.ts).
 // One reader and one writer follow them, so a class adds a few rows to a component and no code.
 import { Span, sameBytes } from "../bytes";
 import { shapeTable, tableHasFloats, textTable } from "../generated";

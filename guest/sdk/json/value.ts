@@ -134,7 +134,7 @@ function shapeOfInstance<T>(sample: T): Shape {
   else return shapeOfNamed<T>();
 }
 
-/** The build looks for this function, and refuses any `T` that is not in its table (host/build/compile/misuse.ts). */
+/** The build looks for this function, and refuses any `T` that is not in its table (host/authoring/build/compile/misuse.ts). */
 function shapeOfNamed<T>(): Shape {
   if (isReference<T>()) return shapeOfClass(idof<T>());
   else return unreachable();

@@ -1,0 +1,124 @@
+// The module that guest/sdk/generated.d.ts describes.
+import type { JsonObject } from "../../../core/common/json.ts";
+import type { PackageModel } from "../model.ts";
+import { GENERATED, type SourceFile, specifier } from "../read/sources.ts";
+import { DRAFT_07, schemaOf } from "../schemas.ts";
+import { RouteCoder } from "./route-code.ts";
+import { Shapes, Texts } from "./tables.ts";
+
+export function guestCode(model: PackageModel): string {
+  const { options, hooks, extraOutput, actions } = model;
+  const texts = new Texts();
+  const shapes = new Shapes(model, texts);
+  const coder = new RouteCoder(texts);
+  const dispatch = actions.map(({ name, input, output }) => {
+    const argument = `changetype<${shapes.aliasOf(input)}>(readInput(params, ${shapes.rowOf(input)}))`;
+    return `if (isText(name, ${texts.add(name)})) return writeOutput(changetype<usize>(run_${name}(${argument})), ${shapes.rowOf(output)});`;
+  });
+  const fills = model.routes.map(({ number, route }) => ({ number, statements: coder.statements(route) }));
+  const sharedHeaders = (fills[0]?.statements ?? []).filter(
+    (line) => line.startsWith("draft.header(") && fills.every(({ statements }) => statements.includes(line)),
+  );
+  const routes = fills.map(({ number, statements }) => {
+    const own = statements.filter((line) => !sharedHeaders.includes(line));
+    return `case ${number}: ${own.join("; ")}; return;`;
+  });
+  const getters = shapes.getters.map(
+    ({ owner, member }, index) =>
+      `case ${index}: put(slot, changetype<${shapes.aliasOf(owner)}>(object).${member.name}); return;`,
+  );
+  // Actions share most of their properties, so in pieces the schema takes a third of the room.
+  const schema = JSON.stringify(packageSchema(model))
+    .split(/(?<=\},)|(?="properties"|"required"|"additionalProperties"|\{"title")/)
+    .map((piece) => texts.add(piece));
+  const description = texts.add(options.description);
+  return `
+import { returnString } from "./abi";
+import { Span, Writer } from "./bytes";
+import { argumentNamed, readInput, writeOutput } from "./call";
+import { Draft } from "./http/draft";
+import { Pairs } from "./http/encoding";
+import { Multipart } from "./http/multipart";
+import { Response } from "./http/response";
+import { Composite, constant, either, joined } from "./http/values";
+import { Encoder } from "./json/encoder";
+import { isText, shapeAt, textAt } from "./json/shape";
+${hooks.beforeSend ? importOf(model.file, "beforeSend", "beforeSend") : ""}
+${hooks.explainError ? importOf(model.file, "explainError", "explain") : ""}
+${extraOutput ? importOf(model.file, "extraOutput", "extraOutput") : ""}
+${actions.map((action) => importOf(action.file, "run", `run_${action.name}`)).join("\n")}
+${model.classes.map((type) => importOf(type.file, `__${type.name}`, shapes.aliasOf(type))).join("\n")}
+
+export function runAction(name: Span, params: Span): Span | null {
+  ${dispatch.join("\n  ")}
+  return null;
+}
+
+export function writeExtraFields(encoder: Encoder): void {
+  ${extraOutput ? `encoder.writeFields(shapeAt(${shapes.rowOf(extraOutput)}), changetype<usize>(extraOutput()));` : ""}
+}
+
+export function fillRoute(route: i32, draft: Draft): void {
+  const blanks = draft.blanks;
+  ${hooks.beforeSend ? "beforeSend(blanks);" : ""}
+  ${sharedHeaders.join("; ")};
+  switch (route) {
+    ${routes.join("\n    ")}
+  }
+}
+
+function put<T>(slot: usize, value: T): void {
+  store<T>(slot, value);
+}
+
+export function computeMember(getter: u32, object: usize, slot: usize): void {
+  switch (getter) {
+    ${getters.join("\n    ")}
+  }
+}
+
+export function explainError(response: Response): string | null {
+  return ${hooks.explainError ? "explain(response)" : "null"};
+}
+
+export function unauthorizedCode(): string {
+  return "${options.credential ? `${options.credential.vendor}_` : ""}api_error_status_401";
+}
+
+export function schema(): usize {
+  const pieces = memory.data<u32>([${schema}]);
+  const writer = new Writer();
+  for (let index = 0; index < ${schema.length}; index++) writer.append(textAt(load<u32>(pieces + index * 4)));
+  return returnString(writer.span());
+}
+
+export function description(): usize {
+  return returnString(textAt(${description}));
+}
+
+export function shapeTable(): usize {
+  return memory.data<u16>([${shapes.words}]);
+}
+
+export function tableHasFloats(): bool {
+  return ${shapes.hasFloats};
+}
+
+export function textTable(): usize {
+  return memory.data<u8>([${texts.bytes}]);
+}
+`;
+}
+
+function importOf(file: SourceFile, name: string, alias: string): string {
+  return `import { ${name} as ${alias} } from ${JSON.stringify(specifier(GENERATED, file.name))};`;
+}
+
+/** What the `schema` export returns. Hosts show models the package's schema files, so this one is not described. */
+function packageSchema({ actions }: PackageModel): JsonObject {
+  const oneOf = actions.map(({ name, input }) => {
+    const members = input.members.map((member) => ({ ...member, description: "" }));
+    return { title: name, ...schemaOf({ ...input, members }, "input") };
+  });
+  return { $schema: DRAFT_07, type: "object", oneOf };
+}

@@ -1,0 +1,132 @@
+// What the build learns from a package's source. `read` makes it, and `emit` writes it out.
+import type * as Ast from "assemblyscript";
+import type { Json, JsonObject } from "../../core/common/json.ts";
+import type { Effect, Example, IdRule, Permissions, Route } from "../../core/model/definition.ts";
+import type { SourceFile } from "./read/sources.ts";
+
+export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Payload" | "Json";
+
+/** The tags of a member. They are named as in JSON Schema, but for `id`. */
+export interface Constraints {
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
+  enum?: string[];
+  pattern?: string;
+  format?: string;
+  id?: string;
+}
+
+export type Type =
+  | { readonly kind: ScalarKind; readonly constraints: Constraints }
+  | { readonly kind: "Box" | "Array" | "Map"; readonly element: Type; readonly constraints: Constraints }
+  | ClassType;
+
+export interface ClassType {
+  readonly kind: "class";
+  readonly name: string;
+  readonly file: SourceFile;
+  readonly node: Ast.ClassDeclaration;
+  readonly members: Member[];
+}
+
+export interface Member {
+  readonly name: string;
+  /** In inputs and outputs. */
+  readonly publicName: string;
+  /** In replies, request bodies and services. */
+  readonly wireName: string;
+  readonly type: Type;
+  readonly description: string;
+  readonly nullable: boolean;
+  readonly fallback: Json | undefined;
+  readonly hidden: boolean;
+  readonly computed: boolean;
+}
+
+export interface DeclaredRoute {
+  readonly name: string;
+  readonly node: Ast.Node;
+  /** Its case in the generated `fillRoute`. */
+  readonly number: number;
+  readonly route: Route;
+}
+
+export interface Action {
+  readonly name: string;
+  readonly file: SourceFile;
+  readonly description: string;
+  readonly guidance: string;
+  readonly input: ClassType;
+  readonly output: ClassType;
+  /** `output`, with the members that the package adds to every output. */
+  readonly fullOutput: ClassType;
+  readonly routes: Readonly<Record<string, Route>>;
+  readonly services: Readonly<Record<string, JsonObject>>;
+  readonly effects: readonly Effect[];
+  readonly scopes: readonly string[];
+  readonly examples: readonly Example[];
+  readonly permission: string;
+  readonly visibility: string;
+  readonly origins: JsonObject;
+  readonly sensitive: boolean;
+  readonly exclusive: string | undefined;
+}
+
+/** The argument of `definePackage`. */
+export interface PackageOptions {
+  readonly id: string;
+  readonly name: string;
+  readonly version: string;
+  readonly description: string;
+  readonly origin?: string;
+  readonly credential?: {
+    readonly vendor: string;
+    readonly handle: string;
+    readonly injection: JsonObject;
+    readonly scopes?: { readonly read: string[]; readonly write: string[] };
+    readonly auth: JsonObject;
+    readonly signIn?: JsonObject;
+  };
+  readonly ids?: Readonly<Record<string, IdRule>>;
+  readonly headers?: JsonObject;
+  readonly throttled?: Permissions["throttled"];
+  readonly requestsPerMinute?: number;
+  readonly origins?: JsonObject;
+}
+
+export interface PackageModel {
+  readonly options: PackageOptions;
+  /** package.ts, which may export hooks. */
+  readonly file: SourceFile;
+  readonly hooks: { readonly beforeSend: boolean; readonly explainError: boolean };
+  /** What the hook `extraOutput` returns. */
+  readonly extraOutput: ClassType | undefined;
+  readonly actions: readonly Action[];
+  readonly routes: readonly DeclaredRoute[];
+  /** Every class that JSON can hold. */
+  readonly classes: readonly ClassType[];
+}
+
+/** The members of a class, and of every class inside it. */
+export function membersWithin(type: Type, outer: readonly Type[] = []): Member[] {
+  if (type.kind !== "class") return "element" in type ? membersWithin(type.element, outer) : [];
+  if (outer.includes(type)) return [];
+  return type.members.flatMap((member) => [member, ...membersWithin(member.type, [...outer, type])]);
+}
+
+/** Of a number, a length or a count. */
+export function boundsOf(tags: Constraints): [least: number | undefined, most: number | undefined] {
+  return [tags.minimum ?? tags.minLength ?? tags.minItems, tags.maximum ?? tags.maxLength ?? tags.maxItems];
+}
+
+export function isPayload(member: Member): boolean {
+  return member.type.kind === "Payload";
+}
+
+export function isRequired(member: Member): boolean {
+  return !member.nullable && !member.computed && member.fallback === undefined;
+}

@@ -1,0 +1,62 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { SetupError } from "../../../core/common/failure.ts";
+import { shippedPath } from "../../../node/paths.ts";
+import type { PackageModel, PackageOptions } from "../model.ts";
+import { readAction } from "./actions.ts";
+import { takeOptions } from "./calls.ts";
+import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
+import { hasHook, readExtraOutput } from "./hooks.ts";
+import { isCore } from "./names.ts";
+import { PACKAGE_OPTIONS } from "./option-schemas.ts";
+import { readCalls, readPermits } from "./permits.ts";
+import { located, type Sources } from "./sources.ts";
+import { Types } from "./types.ts";
+
+/** The SDK's own classes that cross as JSON. */
+const CORE_CLASSES = ["CallContext", "Empty", "HttpRequest", "ServiceFailure"];
+
+/** Reads package.ts and actions/. Files that `sources` already holds, such as tests, are read with them. */
+export function readPackageSource(projectDir: string, sources: Sources): PackageModel {
+  const [packagePath, actionsDir] = [resolve(projectDir, "package.ts"), resolve(projectDir, "actions")];
+  const names = existsSync(actionsDir) ? readdirSync(actionsDir).filter((name) => /^[^.]+\.ts$/.test(name)) : [];
+  if (!existsSync(packagePath) || names.length === 0) {
+    throw new SetupError(
+      `${resolve(projectDir)} needs a package.ts and a file in actions/. \`toolcell new\` makes them.`,
+    );
+  }
+  sources.sdk("index");
+  const file = sources.load(packagePath);
+  const actionFiles = names.sort().map((name) => sources.load(join(actionsDir, name)));
+  const node = takeOptions(sources, file, "definePackage");
+  if (!node) throw new SetupError(located(file, 1, "Call definePackage({ … }) here."));
+  const options = evaluateAs<PackageOptions>(sources, file, node, PACKAGE_OPTIONS);
+  if (options.credential) {
+    const { auth, signIn } = options.credential;
+    const schema = JSON.parse(readFileSync(shippedPath("schemas", "auth.v1.json"), "utf8"));
+    checkValue(sources, file, nodeAt(sources, node, ["credential", "auth"]), { ...signIn, ...auth }, schema);
+  }
+
+  const types = new Types(sources, options);
+  const ownFiles = [...sources.files.values()].filter((source) => !isCore(source));
+  const permits = readPermits(sources, ownFiles, types, options);
+  const extraOutput = readExtraOutput(sources, file, types);
+  const actions = actionFiles.map((source) => readAction({ sources, types, permits, options, extraOutput }, source));
+  for (const source of ownFiles) readCalls(sources, source, types);
+  for (const source of sources.files.values()) {
+    for (const statement of source.statements) {
+      if (!(statement instanceof sources.ast.ClassDeclaration)) continue;
+      if (!isCore(source) || CORE_CLASSES.includes(statement.name.text))
+        types.tryClass({ file: source, node: statement });
+    }
+  }
+  return {
+    options,
+    file,
+    hooks: { beforeSend: hasHook(sources, file, "beforeSend"), explainError: hasHook(sources, file, "explainError") },
+    extraOutput,
+    actions,
+    routes: [...permits.values()].filter((permit) => permit.kind === "route"),
+    classes: [...types.classes.values()],
+  };
+}

@@ -1,0 +1,71 @@
+import type * as Ast from "assemblyscript";
+import type { JsonObject } from "../../../core/common/json.ts";
+import type { DeclaredRoute, PackageOptions } from "../model.ts";
+import { declarationKind, replace } from "./calls.ts";
+import { evaluateAs } from "./constants.ts";
+import { declarationsOf, walk } from "./names.ts";
+import { SETTINGS } from "./option-schemas.ts";
+import { readRoute } from "./routes.ts";
+import { mistake, type SourceFile, type Sources } from "./sources.ts";
+import type { Types } from "./types.ts";
+
+/** A top-level `const` that is a route or a service. */
+export type Permit = { readonly file: SourceFile; readonly node: Ast.Node } & (
+  | ({ readonly kind: "route" } & DeclaredRoute)
+  | { readonly kind: "service"; readonly alias: string; readonly settings: JsonObject }
+);
+
+export type Permits = ReadonlyMap<Ast.Node, Permit>;
+
+export function readPermits(sources: Sources, files: SourceFile[], types: Types, options: PackageOptions): Permits {
+  const permits = new Map<Ast.Node, Permit>();
+  for (const file of files) {
+    for (const node of declarationsOf(sources, file.statements)) {
+      const call = (node instanceof sources.ast.VariableDeclaration ? node.initializer : null) as Ast.CallExpression;
+      const kind = declarationKind(sources, file, call);
+      if (kind !== "route" && kind !== "service") continue;
+      const typeArguments = call.typeArguments ?? [];
+      if (typeArguments.length !== (kind === "route" ? 1 : 2) || !call.args[0]) {
+        const usage = kind === "route" ? 'route<Reply>("GET /path")' : 'service<Params, Result>("alias")';
+        throw mistake(file, call, `Write ${usage}, with Empty where there is no type.`);
+      }
+      for (const type of typeArguments) types.read(file, type);
+      const listed = typeArguments.map((type) => type.range.toString().replace(/\s+/g, " ")).join(", ");
+      if (kind === "route") {
+        const route = readRoute(sources, file, call, options);
+        const number = permits.size + 1;
+        permits.set(node, { kind, file, node, name: node.name.text, number, route });
+        replace(file, call, `changetype<__Route<${listed}>>(${number})`);
+      } else {
+        const alias = evaluateAs<string>(sources, file, call.args[0], { type: "string", minLength: 1 });
+        const settings = call.args[1] ? evaluateAs<JsonObject>(sources, file, call.args[1], SETTINGS) : {};
+        permits.set(node, { kind, file, node, alias, settings });
+        replace(file, call, `changetype<__Service<${listed}>>(${JSON.stringify(alias)})`);
+      }
+    }
+  }
+  return permits;
+}
+
+/** Reads the types that calls decode, and refuses a declaration that the build has not taken. */
+export function readCalls(sources: Sources, file: SourceFile, types: Types): void {
+  const { ast } = sources;
+  for (const statement of file.statements) {
+    walk(sources, statement, (node, ancestors) => {
+      if (!(node instanceof ast.CallExpression)) return;
+      const kind = declarationKind(sources, file, node);
+      if (kind && !file.edits.some((edit) => edit.start === node.range.start)) {
+        const place = { action: "a file of actions/", definePackage: "package.ts", route: "", service: "" }[kind];
+        throw mistake(
+          file,
+          node,
+          `${kind}() belongs ${place ? `at the top level of ${place}` : "in a top-level const"}.`,
+        );
+      }
+      const [type] = node.typeArguments ?? [];
+      const isGeneric = ancestors.some((it) => "typeParameters" in it && it.typeParameters);
+      const decodes = /^parse$|\.(json|tryJson|as)$/.test(node.expression.range.toString());
+      if (type && decodes && !isGeneric) types.read(file, type);
+    });
+  }
+}

@@ -1,0 +1,124 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import type * as Ast from "assemblyscript";
+import { SetupError } from "../../../core/common/failure.ts";
+import { decodeText } from "../../../core/common/text.ts";
+import { shippedPath } from "../../../node/paths.ts";
+import { reworded } from "../messages.ts";
+import type { Toolchain } from "../toolchain.ts";
+
+export const SDK: string = "~sdk";
+export const GENERATED: string = `${SDK}/generated`;
+const SDK_SPECIFIER = /^toolcell\/guest\/sdk(?:\/(.+))?$/;
+/** Editors see declarations.d.ts. The compiler needs only the names, since every call is replaced. */
+const DECLARATIONS = ["action", "definePackage", "route", "service"].map(
+  (name) => `export function ${name}(): void {}`,
+);
+
+type Modifier = "Const" | "Export" | "Get" | "Private" | "Protected" | "Static";
+
+export interface SourceFile {
+  /** What the compiler calls it: the same wherever the project lies, and without `.ts`. */
+  readonly name: string;
+  readonly path: string;
+  readonly text: string;
+  readonly statements: readonly Ast.Statement[];
+  /** By the literal that names it. Packages of others are left to the compiler. */
+  readonly imports: Map<Ast.StringLiteralExpression, SourceFile>;
+  /** Changes to make before compiling. None moves a line. */
+  readonly edits: { readonly start: number; readonly end: number; readonly text: string }[];
+}
+
+/** A message as editors and terminals link it, with the line that it is about. */
+export function located(file: Pick<SourceFile, "name" | "text">, line: number, message: string): string {
+  const code = file.text.split("\n")[line - 1]?.trim() ?? "";
+  return `${file.name}.ts:${line}: ${reworded(message, code)}\n    ${code}`;
+}
+
+export function lineAt(text: string, position: number): number {
+  return text.slice(0, position).split("\n").length;
+}
+
+export function mistake(file: SourceFile, node: Pick<Ast.Node, "range">, message: string): SetupError {
+  return new SetupError(located(file, lineAt(file.text, node.range.start), message));
+}
+
+/** The specifier with which one of the compiler's files imports another. */
+export function specifier(from: string, to: string): string {
+  return `./${posix.relative(posix.dirname(`/${from}`), `/${to}`)}`;
+}
+
+/** A project's files and the SDK's, parsed. */
+export class Sources {
+  readonly files: Map<string, SourceFile> = new Map();
+  readonly ast: Toolchain["ast"];
+  private readonly root: string;
+  private readonly sdkRoot: string = shippedPath("guest", "sdk");
+
+  constructor(projectDir: string, toolchain: Toolchain) {
+    this.root = resolve(projectDir);
+    this.ast = toolchain.ast;
+  }
+
+  sdk(name: string): SourceFile {
+    return this.load(join(this.sdkRoot, `${name}.ts`));
+  }
+
+  /** Whether a declaration has a modifier. The compiler's enum is `const` only in its types. */
+  is(node: Ast.DeclarationStatement, modifier: Modifier): boolean {
+    return node.is((this.ast as unknown as { CommonFlags: Record<Modifier, number> }).CommonFlags[modifier]);
+  }
+
+  /** Reads a file and all that it imports. */
+  load(path: string): SourceFile {
+    const name = this.nameOf(path);
+    const known = this.files.get(name);
+    if (known) return known;
+    const text = name === `${SDK}/declarations` ? DECLARATIONS.join("\n") : name === GENERATED ? "" : readSource(path);
+    const file: SourceFile = { name, path, text, statements: this.parse(name, text), imports: new Map(), edits: [] };
+    this.files.set(name, file);
+    for (const statement of file.statements) {
+      const imports = statement instanceof this.ast.ImportStatement || statement instanceof this.ast.ExportStatement;
+      if (imports && statement.path) this.loadImport(file, statement, statement.path);
+    }
+    return file;
+  }
+
+  private loadImport(file: SourceFile, statement: Ast.Statement, literal: Ast.StringLiteralExpression): void {
+    const sdk = SDK_SPECIFIER.exec(literal.value);
+    if (!sdk && !literal.value.startsWith(".")) return;
+    const named = sdk ? join(this.sdkRoot, sdk[1] ?? "index") : resolve(dirname(file.path), literal.value);
+    const base = named.replace(/\.ts$/, "");
+    const found = [base, join(base, "index")].find((path) => existsSync(`${path}.ts`) || existsSync(`${path}.d.ts`));
+    if (!found && this.nameOf(`${base}.ts`) !== GENERATED) {
+      throw mistake(file, literal, `There is no file "${literal.value}".`);
+    }
+    if (statement instanceof this.ast.ImportStatement && statement.namespaceName) {
+      throw mistake(
+        file,
+        statement,
+        "Import by name, not with `* as`, so that the build can tell what an action uses.",
+      );
+    }
+    file.imports.set(literal, this.load(`${found ?? base}.ts`));
+  }
+
+  private nameOf(path: string): string {
+    const inSdk = path.startsWith(this.sdkRoot + sep);
+    const segments = relative(inSdk ? this.sdkRoot : this.root, path.slice(0, -".ts".length)).split(sep);
+    return [...(inSdk ? [SDK] : []), ...segments.map((segment) => (segment === ".." ? "~up" : segment))].join("/");
+  }
+
+  private parse(name: string, text: string): Ast.Statement[] {
+    const parser = new this.ast.Parser();
+    parser.parseFile(text, `${name}.ts`, true);
+    const fault = parser.diagnostics.find((diagnostic) => this.ast.isError(diagnostic));
+    if (fault) throw new SetupError(located({ name, text }, lineAt(text, fault.range?.start ?? 0), fault.message));
+    return parser.sources[0]?.statements ?? [];
+  }
+}
+
+/** The same text from any editor and any checkout. */
+function readSource(path: string): string {
+  return decodeText(readFileSync(path)).replaceAll("\r\n", "\n");
+}

@@ -1,0 +1,49 @@
+import { compileSchema } from "../../../core/schema/compile.ts";
+import { boundsOf, type Constraints, type PackageOptions, type Type } from "../model.ts";
+
+const NUMBERS = ["i32", "u32", "i64", "f64"];
+const STRINGS = ["string", "Text"];
+
+/** The kinds of value that each tag describes. */
+const KINDS: Readonly<Record<keyof Constraints, readonly string[]>> = {
+  minimum: NUMBERS,
+  maximum: NUMBERS,
+  minLength: [...STRINGS, "Payload"],
+  maxLength: [...STRINGS, "Payload"],
+  minItems: ["Array"],
+  maxItems: ["Array"],
+  enum: STRINGS,
+  pattern: STRINGS,
+  format: STRINGS,
+  id: STRINGS,
+};
+
+/** Adds a tag to the type, or to the element of it that the tag fits. Returns what is wrong, if anything is. */
+export function applyTag(type: Type, tag: string, text: string, options: PackageOptions): string | undefined {
+  if (!Object.hasOwn(KINDS, tag)) {
+    return `@${tag} is not a tag. The tags are @${[...Object.keys(KINDS), "json", "hidden"].join(", @")}.`;
+  }
+  const kinds = KINDS[tag as keyof Constraints];
+  if (type.kind === "class" || !kinds.includes(type.kind)) {
+    return "element" in type ? applyTag(type.element, tag, text, options) : `@${tag} is for ${kinds.join(", ")}.`;
+  }
+  const isBound = /^(min|max)/.test(tag);
+  if (text === "" || (isBound && !Number.isFinite(Number(text)))) {
+    return `@${tag} takes ${isBound ? "a number" : "a value"}. The description goes before the tags.`;
+  }
+  if (/(Length|Items)$/.test(tag) && !/^\d+$/.test(text)) return `@${tag} takes a whole number.`;
+  if (tag === "id" && !Object.hasOwn(options.ids ?? {}, text)) return `package.ts has no id rule "${text}".`;
+  if (tag === "pattern" && !isPattern(text))
+    return "@pattern takes a regular expression without lookaround or backreferences.";
+  Object.assign(type.constraints, { [tag]: isBound ? Number(text) : tag === "enum" ? text.split(/\s+/) : text });
+  const [least, most] = boundsOf(type.constraints);
+  return (least ?? -Infinity) > (most ?? Infinity) ? `No value is at least ${least} and at most ${most}.` : undefined;
+}
+
+function isPattern(text: string): boolean {
+  try {
+    return Boolean(compileSchema({ pattern: text }));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { SetupError } from "../../core/common/failure.ts";
+import { bundledNames } from "../../node/packages/bundled.ts";
+import { shippedPath } from "../../node/paths.ts";
+import { sourceFiles } from "./project.ts";
+
+/** The id that the template is written with. */
+const PLACEHOLDER = "my-tools";
+
+/** Copies the template into a new folder, whose name becomes the package's id. */
+export function createProject(folder: string): void {
+  const id = basename(resolve(folder));
+  if (!/^[a-z][a-z0-9_-]{0,63}$/.test(id)) {
+    throw new SetupError(`"${id}" cannot be a package's id. Use lower-case letters, digits, - and _, as in my-tools.`);
+  }
+  if (bundledNames().includes(id)) throw new SetupError(`${id} comes with Toolcell. Choose another name.`);
+  if (existsSync(folder) && readdirSync(folder).some((name) => name !== ".git")) {
+    throw new SetupError(`${folder} is not empty.`);
+  }
+  const template = shippedPath("templates", "package");
+  for (const source of sourceFiles(template, /\./)) {
+    // npm would drop or obey files with some of these names, so the template holds them under others.
+    const target = join(
+      folder,
+      relative(template, source)
+        .replace(/\.template$/, "")
+        .replace(/^dot\./, "."),
+    );
+    const text = readFileSync(source, "utf8").replaceAll(PLACEHOLDER, id);
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, basename(target) === "package.json" ? withDependencies(text) : text);
+  }
+}
+
+/** The project links to this copy of Toolcell, and takes the tools that this copy is tested with. */
+function withDependencies(text: string): string {
+  const { assemblyscript, vitest } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8")).devDependencies;
+  const toolcell = `file:${shippedPath().split(sep).join("/")}`;
+  return `${JSON.stringify({ ...JSON.parse(text), devDependencies: { assemblyscript, toolcell, vitest } }, null, 2)}\n`;
+}

@@ -1,0 +1,60 @@
+import type { JsonObject } from "../../core/common/json.ts";
+import { type ClassType, isRequired, type Member, type ScalarKind, type Type } from "./model.ts";
+
+export type Direction = "input" | "output";
+
+export const DRAFT_07: string = "http://json-schema.org/draft-07/schema#";
+
+const SCALARS: Readonly<Record<ScalarKind, JsonObject>> = {
+  bool: { type: "boolean" },
+  i32: { type: "integer" },
+  u32: { type: "integer", minimum: 0 },
+  i64: { type: "integer" },
+  f64: { type: "number" },
+  string: { type: "string" },
+  Text: { type: "string" },
+  Payload: { type: "string" },
+  Json: {},
+};
+
+export function schemaDocument(type: ClassType, direction: Direction): JsonObject {
+  return { $schema: DRAFT_07, ...schemaOf(type, direction) };
+}
+
+/** Flat, with no `$ref` and no unions, as every model's API takes it. */
+export function schemaOf(type: Type, direction: Direction, outer: readonly Type[] = []): JsonObject {
+  if (type.kind === "class") return outer.includes(type) ? { type: "object" } : classSchema(type, direction, outer);
+  const { id, ...keywords } = type.constraints;
+  if (!("element" in type)) return { ...SCALARS[type.kind], ...(id && { minLength: 1 }), ...keywords };
+  const element = schemaOf(type.element, direction, outer);
+  if (type.kind === "Box") return element;
+  if (type.kind === "Map") return { type: "object", additionalProperties: element };
+  return { type: "array", items: element, ...keywords };
+}
+
+export function membersOf(type: ClassType, direction: Direction): Member[] {
+  return type.members.filter((member) => !(direction === "input" ? member.computed : member.hidden));
+}
+
+export function isAlwaysPresent(member: Member, direction: Direction): boolean {
+  return direction === "input" ? isRequired(member) : !member.nullable;
+}
+
+function classSchema(type: ClassType, direction: Direction, outer: readonly Type[]): JsonObject {
+  const members = membersOf(type, direction);
+  const required = members.filter((member) => isAlwaysPresent(member, direction)).map((member) => member.publicName);
+  const properties = members.map((member) => [
+    member.publicName,
+    {
+      ...schemaOf(member.type, direction, [...outer, type]),
+      ...(member.description !== "" && { description: member.description }),
+      ...(direction === "input" && member.fallback !== undefined && { default: member.fallback }),
+    },
+  ]);
+  return {
+    type: "object",
+    properties: Object.fromEntries(properties),
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
+}

@@ -1,0 +1,103 @@
+// What holds for a package as a whole: whom it talks to, and what a person should think twice about.
+
+import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
+import { parseUrl } from "../../core/common/url.ts";
+import {
+  isRead,
+  type PackageDefinition,
+  splitRouteUrl,
+  type ToolDefinition,
+  writes,
+} from "../../core/model/definition.ts";
+import { bundledNames, loadBundled } from "../../node/packages/bundled.ts";
+import { needsOf } from "../../state/accounts/acceptance.ts";
+import { hostOf, onlyReads } from "./tool-facts.ts";
+
+/** Members of a sign-in recipe that are for people to read, or that name no server. */
+const NOT_ENDPOINTS: readonly string[] = ["scopes", "scope_covers", "setup_url", "instructions", "display_name"];
+
+export function reachOf(definition: PackageDefinition): string[] {
+  const accounts = Object.entries(definition.auth).flatMap(([vendor, recipe]) => {
+    const needs = needsOf(definition, vendor);
+    const scopes = [...needs.flatMap((need) => need.scopes), ...[recipe.scopes ?? []].flat()];
+    const hosts = [...new Set(signInHosts(recipe))];
+    return [
+      ...needs.map(({ audience }) => `Acts as your ${vendor} account at ${new URL(audience).host}.`),
+      ...scopes.map((scope) => `Asks ${vendor} for the scope ${scope}`),
+      ...(hosts.length > 0 ? [`Signing in to ${vendor} for it uses ${hosts.join(", ")}.`] : []),
+    ];
+  });
+  const others = definition.tools.flatMap(otherHosts).map((host) => `Contacts ${host}, without an account.`);
+  return [...new Set([...accounts, ...others])];
+}
+
+export function cautionsOf(definition: PackageDefinition): string[] {
+  const { tools } = definition;
+  const about = (caution: string, applies: (tool: ToolDefinition) => boolean): string[] => {
+    const names = tools.filter(applies).map((tool) => tool.id.slice(definition.id.length + 1));
+    return names.length === 0
+      ? []
+      : [`${caution}: ${names.length === tools.length ? "every tool" : names.join(", ")}.`];
+  };
+  const writeRoutes = (tool: ToolDefinition): string[] =>
+    Object.values(tool.routes ?? {}).flatMap((route) => (isRead(route.method) ? [] : route.url));
+  return [
+    ...strangeDestinations(definition),
+    ...about("No list of requests, so an approved call can do anything that its servers allow", (tool) => !tool.routes),
+    ...about("Can send what it is given to any server", (tool) =>
+      tool.networkTargets.some((target) => target.host_pattern === "*"),
+    ),
+    ...about(
+      "Can pass your account's data to a second server",
+      (tool) => tool.credentials.length > 0 && otherHosts(tool).length > 0,
+    ),
+    ...about("Says that it only reads, but can write", (tool) => !writes(tool.effects) && writeRoutes(tool).length > 0),
+    ...about("Chooses for itself what to change, whatever you approved", (tool) =>
+      writeRoutes(tool).some((url) => url.split("/").includes("*")),
+    ),
+    ...about("Can spend money", (tool) => tool.effects.includes("financial")),
+    ...about("Gives access to others, or cannot be undone", (tool) => tool.sensitive),
+    ...about("Uses files on this computer, in folders that you name", (tool) =>
+      ["save", "upload"].some((alias) => alias in tool.services),
+    ),
+  ];
+}
+
+export function countsOf({ tools }: PackageDefinition): string {
+  const reading = tools.filter(onlyReads).length;
+  return `${reading} read-only, ${tools.length - reading} that may change data`;
+}
+
+/** A package can name any vendor. Where Toolcell ships one for that vendor, it knows the vendor's real servers. */
+function strangeDestinations(definition: PackageDefinition): string[] {
+  const destinations = (owner: PackageDefinition, vendor: string): string[] => [
+    ...needsOf(owner, vendor).map((need) => new URL(need.audience).host),
+    ...signInHosts(owner.auth[vendor] ?? {}),
+  ];
+  const bundled = bundledNames().map((name) => loadBundled(name).definition);
+  return Object.keys(definition.auth).flatMap((vendor) => {
+    const usual = bundled.flatMap((owner) => destinations(owner, vendor));
+    const strange = new Set(
+      destinations(definition, vendor).filter((host) => usual.length > 0 && !usual.includes(host)),
+    );
+    return [...strange].map(
+      (host) => `It would send your ${vendor} sign-in to ${host}, which Toolcell does not know as ${vendor}'s.`,
+    );
+  });
+}
+
+/** Those that the tool can choose to reach, besides its credentials' audiences. */
+function otherHosts({ routes, networkTargets, credentials }: ToolDefinition): string[] {
+  const hosts = routes
+    ? Object.values(routes).map((route) => new URL(splitRouteUrl(route.url).origin).host)
+    : networkTargets.map(hostOf);
+  return hosts.filter((host) => !credentials.some((need) => new URL(need.audience).host === host));
+}
+
+function signInHosts(recipe: JsonObject): string[] {
+  const hostsIn = (value: Json): string[] => {
+    if (typeof value === "string") return [parseUrl(value)?.host].flatMap((host) => host || []);
+    return isJsonObject(value) || Array.isArray(value) ? Object.values(value).flatMap(hostsIn) : [];
+  };
+  return Object.entries(recipe).flatMap(([name, value]) => (NOT_ENDPOINTS.includes(name) ? [] : hostsIn(value)));
+}

@@ -1,0 +1,86 @@
+import { CallError, SetupError } from "../common/failure.ts";
+import { member } from "../common/json.ts";
+import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
+import { truncate } from "../common/text.ts";
+import { type Standing, standingOf } from "../gate/standing.ts";
+import type { Origin, Package, ToolDefinition } from "../model/definition.ts";
+import type { Policy } from "../model/state.ts";
+import type { ToolChecks } from "../schema/tool-checks.ts";
+import type { Tool } from "./host.ts";
+import type { Services } from "./service.ts";
+
+/** A tool, with all that holds for every call to it. */
+export interface Entry {
+  readonly package: Package;
+  readonly tool: ToolDefinition;
+  readonly standing: Standing;
+  readonly limits: Limits;
+  /** A service that the tool declares and this host lacks. */
+  readonly missingService: string | undefined;
+  /** Compiled on the first call. */
+  checks?: Promise<ToolChecks>;
+}
+
+export class Catalog {
+  readonly #entries = new Map<string, Entry>();
+  readonly #packages: readonly Package[];
+
+  /** `limits` are the ones that the operator set. */
+  constructor(packages: readonly Package[], policy: Policy, services: Services, limits: Partial<Limits>) {
+    this.#packages = packages;
+    for (const owner of packages) {
+      const { id, tools, requestsPerMinute: declaredRate = Infinity } = owner.definition;
+      if (packages.some((other) => other !== owner && other.definition.id === id)) {
+        throw new SetupError(`Two packages have the id "${id}". Name only one of them.`);
+      }
+      // A package may ask for a lower rate than the default, never for a higher one.
+      const requestsPerMinute = Math.min(declaredRate, DEFAULT_LIMITS.requestsPerMinute);
+      for (const tool of tools) {
+        if (this.#entries.has(tool.id)) throw new SetupError(`Two packages declare the tool "${tool.id}".`);
+        const toolPolicy = policy.forTool(tool.id);
+        this.#entries.set(tool.id, {
+          package: owner,
+          tool,
+          standing: standingOf(tool, owner.trust, toolPolicy, services),
+          limits: { ...DEFAULT_LIMITS, requestsPerMinute, ...limits, ...toolPolicy.limits },
+          missingService: Object.keys(tool.services).find((alias) => !member(services, alias)),
+        });
+      }
+    }
+  }
+
+  find(id: string, origin: Origin): Entry {
+    const entry = this.#entries.get(id);
+    if (!entry || (origin === "loop_run" && entry.tool.visibility !== "model")) throw this.#unknown(id, origin);
+    if (entry.missingService !== undefined) {
+      const message = `${id} needs the host service "${entry.missingService}", which is not available here. Run it in an application that provides it, such as an editor.`;
+      throw new CallError("operation_failed", "service_unavailable", message);
+    }
+    return entry;
+  }
+
+  offeredTo(origin: Origin): Tool[] {
+    return this.#offered(origin).map(({ tool, standing }) => {
+      const { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive } = tool;
+      const shown = { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive };
+      return { ...structuredClone(shown), readOnly: standing.readOnly };
+    });
+  }
+
+  #offered(origin: Origin): Entry[] {
+    return [...this.#entries.values()].filter(({ tool, standing, missingService }) => {
+      const visible = tool.visibility === "model" || (tool.visibility === "api" && origin !== "loop_run");
+      return visible && missingService === undefined && (member(standing.byOrigin, origin) ?? "refuse") !== "refuse";
+    });
+  }
+
+  #unknown(id: string, origin: Origin): CallError {
+    const refusal = this.#packages.find(({ definition }) => id.startsWith(`${definition.id}.`))?.refusal;
+    if (refusal) return new CallError("executor", "package_refused", refusal);
+    const known = this.#offered(origin).map(({ tool }) => tool.id);
+    const siblings = known.filter((other) => other.split(".")[0] === id.split(".")[0]);
+    const choices = truncate((siblings.length > 0 ? siblings : known).join(", ") || "none", 1200);
+    const message = `There is no capability ${JSON.stringify(truncate(id, 100))}. Available: ${choices}.`;
+    return new CallError("input", "unknown_capability", message);
+  }
+}

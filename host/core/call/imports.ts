@@ -1,0 +1,119 @@
+// What a guest's imports do.
+
+import { CallError, messageOf } from "../common/failure.ts";
+import { isJsonObject, type JsonObject, member } from "../common/json.ts";
+import { parseUnambiguous } from "../common/strict-json.ts";
+import { truncate } from "../common/text.ts";
+import type { Broker } from "../egress/broker.ts";
+import type { HeaderMap } from "../egress/egress.ts";
+import type { Keyring } from "../egress/keyring.ts";
+import type { Scrubber } from "../egress/scrubber.ts";
+import type { Call, LogLevel } from "../model/call.ts";
+import type { GuestHttpRequest, GuestHttpResult, GuestImports, GuestServiceResult } from "../sandbox/sandbox.ts";
+import type { ServiceContext, Services } from "./service.ts";
+
+const MAX_MESSAGE_LENGTH = 4096;
+
+type CleanUp = Parameters<ServiceContext["onFinish"]>[0];
+
+export class CallImports implements GuestImports, ServiceContext {
+  readonly call: Call;
+  readonly egress: Broker;
+  readonly #services: Services;
+  readonly #keyring: Keyring;
+  readonly #scrubber: Scrubber;
+  readonly #cleanUps: CleanUp[] = [];
+
+  constructor(call: Call, egress: Broker, services: Services, keyring: Keyring, scrubber: Scrubber) {
+    this.call = call;
+    this.egress = egress;
+    this.#services = services;
+    this.#keyring = keyring;
+    this.#scrubber = scrubber;
+  }
+
+  readonly scrub = (text: string): string => this.#scrubber.text(text);
+
+  readonly onFinish = (cleanUp: CleanUp): void => {
+    this.#cleanUps.push(cleanUp);
+  };
+
+  /** Scrubs first: cutting could leave part of a secret that no longer matches. */
+  scrubMessage(message: string): string {
+    return truncate(this.scrub(message), MAX_MESSAGE_LENGTH);
+  }
+
+  log(level: LogLevel, message: string): void {
+    this.call.emit({ type: "log", level, message: this.scrubMessage(message) });
+  }
+
+  secretExists(name: string): boolean {
+    return this.#keyring.has(name);
+  }
+
+  async httpRequest({ method, url, headersJson, body, timeoutMs }: GuestHttpRequest): Promise<GuestHttpResult> {
+    try {
+      // The broker checks each value, and audits the refusal of headers that are no object.
+      const headers = (parseObject(headersJson || "{}") ?? { "(headers-json)": null }) as HeaderMap;
+      const reply = await this.egress.send({ method, url, headers, body, timeoutMs });
+      return { ok: true, status: reply.status, headersJson: JSON.stringify(reply.headers), body: reply.body };
+    } catch (error) {
+      const { kind, code, message, requestSent } = this.#forGuest(error);
+      return { ok: false, error: { kind, code, message: this.scrubMessage(message), requestSent } };
+    }
+  }
+
+  async toolInvoke(alias: string, paramsJson: string): Promise<GuestServiceResult> {
+    const settings = member(this.call.tool.services, alias);
+    const service = member(this.#services, alias);
+    try {
+      this.egress.charge();
+      if (!settings || !service) {
+        throw new CallError("network_denied", "service_not_allowed", "The action does not declare that host service.");
+      }
+      const params = parseObject(paramsJson);
+      if (!params) throw new CallError("input", "invalid_service_call", "A host service takes a JSON object.");
+      const result = await service.run(params, this);
+      this.call.emit({ type: "service", alias });
+      return { ok: true, json: this.scrub(JSON.stringify(result)) };
+    } catch (error) {
+      const failure = error instanceof CallError ? error : serviceFailed(alias, error);
+      this.call.emit({ type: "service", alias: truncate(this.scrub(alias), 100), failure: failure.code });
+      const { kind, code, message } = this.#forGuest(failure);
+      return { ok: false, json: JSON.stringify({ kind, code, message: this.scrubMessage(message) }) };
+    }
+  }
+
+  /** Runs every clean-up, then throws the first error among them if the call had none of its own. */
+  async finish(succeeded: boolean): Promise<void> {
+    const errors: unknown[] = [];
+    for (let cleanUp = this.#cleanUps.pop(); cleanUp; cleanUp = this.#cleanUps.pop()) {
+      try {
+        await cleanUp(succeeded);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    if (succeeded && errors.length > 0) throw errors[0];
+  }
+
+  /** A guest may handle a failed request, but not the end of its call or a fault in the host. */
+  #forGuest(error: unknown): CallError {
+    this.call.deadline.throwIfEnded();
+    if (error instanceof CallError && error.kind !== "denied") return error;
+    throw error;
+  }
+}
+
+function serviceFailed(alias: string, error: unknown): CallError {
+  return new CallError("operation_failed", "service_failed", `The host service "${alias}" failed: ${messageOf(error)}`);
+}
+
+function parseObject(text: string): JsonObject | undefined {
+  try {
+    const value = parseUnambiguous(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,58 @@
+import type { Failure } from "../common/failure.ts";
+import type { JsonObject } from "../common/json.ts";
+import { truncate } from "../common/text.ts";
+import type { Call, CallEvent, Decision, RequestRecord } from "../model/call.ts";
+import type { AuditEntry } from "../model/state.ts";
+
+type Listener = (event: CallEvent) => void;
+
+/** Gathers a call's events into its audit entry, and passes them on to the caller. */
+export class CallRecord {
+  /** Set once the arguments are valid. */
+  call: Call | undefined;
+  readonly #startedAt = performance.now();
+  readonly #listener: Listener | undefined;
+  readonly #requests: RequestRecord[] = [];
+  readonly #services: string[] = [];
+  #decision: Decision | undefined;
+
+  constructor(listener: Listener | undefined) {
+    this.#listener = listener;
+  }
+
+  readonly emit = (event: CallEvent): void => {
+    if (event.type === "decision") this.#decision = event.decision;
+    else if (event.type === "service" && !this.#services.includes(event.alias)) this.#services.push(event.alias);
+    else if (event.type === "request") {
+      const { method, url, route, status, failure } = event;
+      this.#requests.push({ method, url: truncate(url, 500), route, status, failure });
+    }
+    try {
+      this.#listener?.(event);
+    } catch {
+      // A fault in the caller's listener must not change what a call does half way through.
+    }
+  };
+
+  entry(who: Pick<AuditEntry, "tool" | "user" | "origin" | "account">, failure: Failure | undefined): AuditEntry {
+    const { call } = this;
+    const ids: JsonObject = {};
+    for (const name in call?.tool.ids) {
+      const id = call.args[name];
+      if (id !== undefined) ids[name] = id;
+    }
+    return {
+      tool: truncate(who.tool, 200),
+      packageDigest: call?.package.definition.digest,
+      user: who.user,
+      account: call?.account ?? who.account,
+      origin: who.origin,
+      ids,
+      decision: this.#decision,
+      requests: this.#requests,
+      services: this.#services,
+      failure: failure && { kind: failure.kind, code: failure.code },
+      durationMs: performance.now() - this.#startedAt,
+    };
+  }
+}

@@ -1,0 +1,86 @@
+import { toByteString } from "../common/bytes.ts";
+import { CallError } from "../common/failure.ts";
+import { encodeText } from "../common/text.ts";
+import type { CredentialNeed } from "../model/definition.ts";
+import type { Credential } from "../model/state.ts";
+import type { HeaderMap } from "./egress.ts";
+import { quoted, refusal } from "./refusal.ts";
+import { MIN_SECRET_LENGTH, type Scrubber } from "./scrubber.ts";
+
+export interface HeldCredential {
+  readonly need: CredentialNeed;
+  readonly credential: Credential;
+}
+
+interface Key extends HeldCredential {
+  secret: string;
+}
+
+/** The secrets of one call. Each is known to the scrubber before it is ever sent. */
+export class Keyring {
+  readonly #keys: Key[] = [];
+  readonly #scrubber: Scrubber;
+
+  constructor(scrubber: Scrubber) {
+    this.#scrubber = scrubber;
+  }
+
+  async add(held: HeldCredential): Promise<void> {
+    const key = { need: held.need, credential: held.credential, secret: "" };
+    this.#use(key, await held.credential.secret());
+    this.#keys.push(key);
+  }
+
+  has(handle: string): boolean {
+    return this.#keys.some((key) => key.need.handle === handle);
+  }
+
+  /** Adds to `headers`, and returns the URL with any key in its query. Only a key's own audience gets it. */
+  inject(url: URL, headers: HeaderMap): URL {
+    let signed = url;
+    for (const { need, secret } of this.#keys) {
+      if (need.audience !== url.origin) continue;
+      const { injection } = need;
+      if (injection.type === "query_param") {
+        if (url.searchParams.has(injection.name)) {
+          throw refusal("invalid_request", `only the host may set ${quoted(injection.name)}`);
+        }
+        signed = new URL(signed);
+        signed.search += `${signed.search && "&"}${new URLSearchParams([[injection.name, secret]])}`;
+      } else if (injection.type === "basic") {
+        headers.authorization = `Basic ${btoa(toByteString(encodeText(`${injection.username}:${secret}`)))}`;
+      } else {
+        headers[injection.name.toLowerCase()] = (injection.prefix ?? "") + secret;
+      }
+    }
+    return signed;
+  }
+
+  /** After a 401 from `origin`. True if there is now a different secret to try. */
+  async renew(origin: string): Promise<boolean> {
+    let renewed = false;
+    for (const key of this.#keys) {
+      const secret = key.need.audience === origin ? await key.credential.renew(key.secret) : undefined;
+      if (secret === undefined || secret === key.secret) continue;
+      this.#use(key, secret);
+      renewed = true;
+    }
+    return renewed;
+  }
+
+  #use(key: Key, secret: string): void {
+    const { vendor, injection } = key.need;
+    if (/\p{Cc}/u.test(secret)) {
+      throw new CallError("auth_required", "credential_invalid", `The ${vendor} credential has a control character.`);
+    }
+    key.secret = secret;
+    this.#scrubber.add(secret);
+    // A secret too short to look for alone can still be known by what is sent with it.
+    if (secret.length >= MIN_SECRET_LENGTH) return;
+    if (injection.type === "header") this.#scrubber.add((injection.prefix ?? "") + secret);
+    else
+      this.#scrubber.add(
+        injection.type === "basic" ? `${injection.username}:${secret}` : `${injection.name}=${secret}`,
+      );
+  }
+}

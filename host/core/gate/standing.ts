@@ -1,0 +1,52 @@
+// The rules of the gate that do not depend on a call's arguments.
+
+import type { Services } from "../call/service.ts";
+import { member } from "../common/json.ts";
+import {
+  type Effect,
+  isRead,
+  type Origin,
+  splitRouteUrl,
+  type ToolDefinition,
+  type Trust,
+  writes,
+} from "../model/definition.ts";
+import type { ToolPolicy } from "../model/state.ts";
+
+export type Treatment = "refuse" | "ask_always" | "ask_unless_granted" | "run";
+
+export interface Standing {
+  readonly byOrigin: Readonly<Record<Origin, Treatment>>;
+  readonly disabled: boolean;
+  /** The host can see that the tool only reads. It does not take a manifest's word for it. */
+  readonly readOnly: boolean;
+}
+
+const ALWAYS_ASKED: readonly Effect[] = ["financial", "modify_approval", "modify_budget"];
+
+export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolicy, services: Services): Standing {
+  const routes = Object.values(tool.routes ?? {});
+  const readOnly =
+    tool.routes !== undefined &&
+    !writes(tool.effects) &&
+    routes.every((route) => isRead(route.method)) &&
+    !Object.keys(tool.services).some((alias) => member(services, alias)?.writes);
+  const audiences = tool.credentials.map((need) => need.audience);
+  const runsUnasked =
+    trust !== "named" &&
+    tool.defaultPermission === "allow" &&
+    readOnly &&
+    routes.every((route) => audiences.includes(splitRouteUrl(route.url).origin));
+  const disabled = policy.disabled || tool.defaultPermission === "deny";
+  const treat = (origin: Origin): Treatment => {
+    const value = policy.origins[origin] ?? tool.origins[origin] ?? "forbidden";
+    if (disabled || value === "forbidden") return "refuse";
+    if (value === "ask_always" || tool.effects.some((effect) => ALWAYS_ASKED.includes(effect))) return "ask_always";
+    return runsUnasked ? "run" : "ask_unless_granted";
+  };
+  return {
+    byOrigin: { loop_run: treat("loop_run"), product: treat("product"), automation: treat("automation") },
+    disabled,
+    readOnly,
+  };
+}

@@ -1,0 +1,76 @@
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { parseBounded } from "../common/strict-json.ts";
+import { decodeText } from "../common/text.ts";
+import { refusal } from "../egress/refusal.ts";
+import type { Rule } from "../model/definition.ts";
+import type { Reference } from "../model/template.ts";
+
+/** A step is about the work of writing one character of JSON. The largest honest request takes half of them. */
+const STEPS_PER_MESSAGE_BYTE = 4;
+const BASE_STEPS = 4_000_000;
+
+/**
+ * What the references in a call's routes stand for. It also meters the matching, which runs outside the sandbox:
+ * a stranger wrote the rules, the requests and perhaps the replies, and the work is their product.
+ */
+export class Bindings {
+  readonly #args: JsonObject;
+  readonly #withheld: readonly string[];
+  readonly #fromReplies = new Map<string, Json[]>();
+  #steps: number;
+
+  constructor(args: JsonObject, withheld: readonly string[], messageBytes: number) {
+    this.#args = args;
+    this.#withheld = withheld;
+    this.#steps = BASE_STEPS + STEPS_PER_MESSAGE_BYTE * messageBytes;
+  }
+
+  /** None, if it is absent. */
+  valuesOf(reference: Reference): readonly Json[] {
+    const values =
+      reference.path.length > 0 ? (this.#fromReplies.get(reference.text) ?? []) : this.#argument(reference);
+    this.spend(1 + values.length);
+    return values;
+  }
+
+  /** The text that the host must write for `rule`, if that is one argument and the guest did not get it. */
+  withheldFor(rule: Rule | undefined): string | undefined {
+    const name = this.#withheld.find((withheld) => rule === `{${withheld}}`);
+    const value = name && member(this.#args, name);
+    return typeof value === "string" ? value : undefined;
+  }
+
+  /** Throws once the call has no steps left. */
+  spend(steps: number): void {
+    this.#steps -= steps;
+    if (this.#steps < 0) throw refusal("route_not_allowed", "it is too costly to check against the tool's routes");
+  }
+
+  /** Keeps the members of a reply that `references` name. It never throws: the request has already succeeded. */
+  noteReply(references: readonly Reference[], body: Uint8Array): void {
+    this.#steps -= references.length * body.length;
+    if (references.length === 0 || this.#steps < 0) return;
+    let reply: Json;
+    try {
+      reply = parseBounded(decodeText(body));
+    } catch {
+      return; // A malformed reply permits nothing. Reporting it is the guest's job.
+    }
+    for (const { text, path } of references) {
+      this.#fromReplies.set(text, valuesAt(reply, path, 0).concat(this.#fromReplies.get(text) ?? []));
+    }
+  }
+
+  #argument({ root }: Reference): Json[] {
+    const value = member(this.#args, root);
+    return value === undefined ? [] : [value];
+  }
+}
+
+function valuesAt(value: Json | undefined, path: readonly string[], depth: number): Json[] {
+  if (value === undefined || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((element) => valuesAt(element, path, depth));
+  const name = path[depth];
+  if (name === undefined) return [value];
+  return isJsonObject(value) ? valuesAt(member(value, name), path, depth + 1) : [];
+}

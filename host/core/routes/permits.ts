@@ -1,0 +1,114 @@
+import type { JsonObject } from "../common/json.ts";
+import { DEFAULT_LIMITS } from "../common/limits.ts";
+import { quoted, refusal } from "../egress/refusal.ts";
+import type { CheckedRequest } from "../egress/request.ts";
+import { isRead, type NetworkTarget, type ToolDefinition } from "../model/definition.ts";
+import { type Reference, referencesIn } from "../model/template.ts";
+import { Bindings } from "./bindings.ts";
+import { compileRoute, type RouteMatcher } from "./route.ts";
+
+/** Leave to send one request. */
+export interface Permit {
+  /** Absent for a package without routes. */
+  readonly name?: string;
+  readonly writes: boolean;
+  readonly repeatable: boolean;
+}
+
+interface RouteTable {
+  readonly routes: readonly RouteMatcher[];
+  readonly replyReferences: readonly Reference[];
+}
+
+const tables = new WeakMap<ToolDefinition, RouteTable>();
+
+function tableOf(tool: ToolDefinition): RouteTable {
+  let table = tables.get(tool);
+  if (!table) {
+    const replyReferences = referencesIn(tool.routes).filter((reference) => reference.path.length > 0);
+    table = {
+      routes: Object.entries(tool.routes ?? {}).map(([name, route]) => compileRoute(name, route)),
+      replyReferences: [...new Map(replyReferences.map((reference) => [reference.text, reference])).values()],
+    };
+    tables.set(tool, table);
+  }
+  return table;
+}
+
+/** What one call may send: its tool's routes, bound to its approved arguments and to the replies so far. */
+export class Permits {
+  readonly #tool: ToolDefinition;
+  readonly #args: JsonObject;
+  readonly #spent = new Set<string | undefined>();
+  readonly #bindings: Bindings;
+
+  constructor(tool: ToolDefinition, args: JsonObject, messageBytes: number = DEFAULT_LIMITS.messageBytes) {
+    this.#tool = tool;
+    this.#args = args;
+    this.#bindings = new Bindings(args, tool.withheld ?? [], messageBytes);
+  }
+
+  /** Spends a write route, which stays spent unless it is `refund`ed. Throws the reason for a refusal. */
+  admit(request: CheckedRequest): Permit {
+    if (!this.#tool.routes) return this.#admitByTarget(request);
+    let fault: string | undefined;
+    let spent = false;
+    for (const route of tableOf(this.#tool).routes) {
+      if (!route.addresses(request, this.#args, this.#bindings)) continue;
+      const routeFault = route.fault(request, this.#bindings);
+      fault ??= routeFault;
+      if (routeFault) continue;
+      const { name, writes } = route;
+      if (!this.#spent.has(name)) {
+        if (writes) this.#spent.add(name);
+        return { name, writes, repeatable: route.isRepeatable(this.#bindings) };
+      }
+      spent = true;
+    }
+    const what = `${request.method} ${quoted(request.url.host + request.url.pathname)}`;
+    if (spent) throw refusal("route_already_used", `this call has already sent ${what}`);
+    throw refusal("route_not_allowed", fault ? `in ${what}, ${fault}` : `this call was not approved to send ${what}`);
+  }
+
+  /** An admitted request as it is sent: with the arguments that the guest did not get. */
+  fill(permit: Permit, request: CheckedRequest): CheckedRequest {
+    const route = this.#tool.withheld && tableOf(this.#tool).routes.find(({ name }) => name === permit.name);
+    return route ? route.fill(request, this.#bindings) : request;
+  }
+
+  /** For a write that is known to have done nothing. */
+  refund(permit: Permit): void {
+    this.#spent.delete(permit.name);
+  }
+
+  /** A redirect may lead to a route, or to a declared network target, where it goes without a credential. */
+  admitRedirect(request: CheckedRequest): "route" | "target" {
+    try {
+      this.admit(request);
+      return "route";
+    } catch {
+      if (this.#tool.networkTargets.some((target) => covers(target, request.url))) return "target";
+      throw refusal("redirect_not_allowed", `it was redirected to ${quoted(request.url.host + request.url.pathname)}`);
+    }
+  }
+
+  /** Keeps those members of a successful reply that a rule refers to. */
+  noteReply(permit: Permit, body: Uint8Array): void {
+    const references = tableOf(this.#tool).replyReferences.filter((reference) => reference.root === permit.name);
+    this.#bindings.noteReply(references, body);
+  }
+
+  #admitByTarget({ method, url }: CheckedRequest): Permit {
+    const { credentials, networkTargets } = this.#tool;
+    if (!credentials.some((need) => need.audience === url.origin) && !networkTargets.some((t) => covers(t, url))) {
+      throw refusal("target_not_allowed", `the package does not declare ${quoted(url.host)}`);
+    }
+    return { writes: !isRead(method), repeatable: isRead(method) };
+  }
+}
+
+function covers(target: NetworkTarget, url: URL): boolean {
+  if ((target.scheme ?? "https") !== "https" || (target.port ?? 443) !== Number(url.port || 443)) return false;
+  const pattern = target.host_pattern.toLowerCase();
+  return pattern === "*" || pattern === url.hostname || pattern === url.hostname.replace(/^[^.]+/, "*");
+}

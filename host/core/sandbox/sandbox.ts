@@ -1,0 +1,49 @@
+// The WIT interfaces as the rest of the host sees them.
+
+import type { Failure } from "../common/failure.ts";
+import type { Call, LogLevel } from "../model/call.ts";
+
+export interface GuestRequest {
+  readonly params: string;
+  readonly context: string;
+}
+
+export type GuestResponse =
+  | { readonly ok: true; readonly output: string }
+  | { readonly ok: false; readonly error: Pick<Failure, "kind"> & Partial<Failure> };
+
+export interface GuestHttpRequest {
+  readonly method: string;
+  readonly url: string;
+  readonly headersJson: string;
+  /** A copy: never a view of the guest's memory. */
+  readonly body: Uint8Array | undefined;
+  readonly timeoutMs: number | undefined;
+}
+
+export type GuestHttpResult =
+  | { readonly ok: true; readonly status: number; readonly headersJson: string; readonly body: Uint8Array }
+  | { readonly ok: false; readonly error: Failure & { readonly requestSent: boolean } };
+
+/** `json` is the service's result, or else its failure as `{"kind","code","message"}`. */
+export interface GuestServiceResult {
+  readonly ok: boolean;
+  readonly json: string;
+}
+
+/** The guest's only way out. A rejection stops the guest, and the call fails with that error. */
+export interface GuestImports {
+  log(level: LogLevel, message: string): void;
+  secretExists(name: string): boolean;
+  httpRequest(request: GuestHttpRequest): Promise<GuestHttpResult>;
+  toolInvoke(alias: string, paramsJson: string): Promise<GuestServiceResult>;
+}
+
+export interface Sandbox {
+  /**
+   * Runs `execute` in the call's package, from its initial state.
+   * Rejects with a `CallError` if the guest cannot load, traps or passes a limit, or when the deadline ends.
+   */
+  execute(call: Call, request: GuestRequest, imports: GuestImports): Promise<GuestResponse>;
+  close(): Promise<void>;
+}

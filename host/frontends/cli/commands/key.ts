@@ -1,0 +1,51 @@
+import type { Command } from "commander";
+import { SetupError } from "../../../core/common/failure.ts";
+import { printableJson } from "../../../core/common/text.ts";
+import { parseName } from "../../../state/names.ts";
+import { issueKey, type KeyRecord, listKeys, revokeKeys } from "../../mcp/keys.ts";
+import { addStoreOption } from "../options.ts";
+import { withStore } from "../stored.ts";
+
+interface Flags {
+  readonly store?: string;
+  readonly json?: boolean;
+}
+
+export default function define(command: Command): void {
+  command.description("Manage the bearer keys that `toolcell mcp --http` accepts.");
+  addStoreOption(command.command("issue"))
+    .description("Print a new key. Its holder acts with this user's accounts and grants.")
+    .argument("<user>", "the name that login and grant take as --user", parseName)
+    .action(issue);
+  addStoreOption(command.command("list"))
+    .description("Show each key's id, user and date.")
+    .option("--json", "print JSON")
+    .action(list);
+  addStoreOption(command.command("revoke"))
+    .description("Revoke one key, or all the keys of a user. Accounts and grants stay.")
+    .argument("<id|user>", "as `toolcell key list` shows it")
+    .action(revoke);
+}
+
+async function issue(user: string, flags: Flags): Promise<void> {
+  const { id, key } = await withStore(flags, (store) => issueKey(store, user));
+  console.error(`Key ${id} for ${user}. Copy it now: only its hash is kept.`);
+  console.log(key);
+}
+
+async function list(flags: Flags): Promise<void> {
+  const keys = await withStore(flags, listKeys);
+  if (flags.json) console.log(printableJson(keys));
+  else console.log(keys.map(describe).join("\n") || "There are no keys. Make one with: toolcell key issue USER");
+}
+
+async function revoke(idOrUser: string, flags: Flags): Promise<void> {
+  const keys = await withStore(flags, (store) => revokeKeys(store, idOrUser.trim().toLowerCase()));
+  // Not quoted back, in case it is the key itself.
+  if (keys.length === 0) throw new SetupError("No key has that id or user. To see them: toolcell key list");
+  for (const key of keys) console.log(`Revoked ${describe(key)}`);
+}
+
+function describe({ id, issuedAt, user }: KeyRecord): string {
+  return `${id}  ${issuedAt.slice(0, 10)}  ${user}`;
+}

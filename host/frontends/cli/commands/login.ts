@@ -1,0 +1,116 @@
+import { randomUUID } from "node:crypto";
+import { text } from "node:stream/consumers";
+import { type Command, Option } from "commander";
+import { SetupError } from "../../../core/common/failure.ts";
+import { printable } from "../../../core/common/text.ts";
+import type { Endpoints } from "../../../core/egress/endpoints.ts";
+import type { Package } from "../../../core/model/definition.ts";
+import { defaultHome } from "../../../node/home/folder.ts";
+import { loadPackages } from "../../../node/packages/load.ts";
+import { ACCOUNTS, type Account, accountsKey, DEFAULT_ACCOUNT } from "../../../state/accounts/account.ts";
+import { saveAccount } from "../../../state/accounts/manage.ts";
+import { checkKeys } from "../../../state/accounts/node/api-key.ts";
+import { signIn } from "../../../state/accounts/node/login.ts";
+import { type LoginPlan, planLogin } from "../../../state/accounts/node/plan.ts";
+import { READY_ACCOUNT } from "../../../state/accounts/ready.ts";
+import { type ApiKeyRecipe, setupHelp } from "../../../state/accounts/recipe.ts";
+import { describeSignIn, readyTokenNotice } from "../../../state/accounts/status.ts";
+import { parseName } from "../../../state/names.ts";
+import { keyRequired, secretKey } from "../../../state/store/node/open.ts";
+import type { Store } from "../../../state/store/store.ts";
+import { addEndpointOption } from "../options.ts";
+import { askLine, canAsk, confirm } from "../prompt.ts";
+import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { collect } from "../values.ts";
+
+interface Flags extends StoredFlags {
+  readonly account: string;
+  readonly client?: string;
+  readonly serviceAccount?: string;
+  readonly subject?: string;
+  readonly readOnly?: boolean;
+  readonly browser: boolean;
+  readonly package?: string[];
+  readonly endpoint?: Endpoints;
+}
+
+export default function define(command: Command): void {
+  command
+    .description("Sign in to a vendor. An API key is asked for on the terminal, or read from standard input.")
+    .argument("<vendor>", "such as google", parseName)
+    .option("--client <file>", "the JSON file of your OAuth client; remembered for later logins")
+    .addOption(new Option("--service-account <file>", "sign in with a service account's key").conflicts("client"))
+    .option("--subject <email>", "the person whom the service account acts for")
+    .option("--account <name>", "a name for this account, to keep several", parseName, DEFAULT_ACCOUNT)
+    .option("--read-only", "ask only for the scopes that reading needs")
+    .option("--no-browser", "print the address to sign in at, and open nothing")
+    .option("--package <name|path>", "also let this package use the account (repeatable)", collect);
+  addStoredOptions(addEndpointOption(command)).action(async (vendor: string, flags: Flags) => {
+    if (flags.subject && !flags.serviceAccount) command.error("error: --subject needs --service-account");
+    if (flags.account === READY_ACCOUNT) command.error(`error: the name "${READY_ACCOUNT}" stands for a ready token`);
+    const plan = await planLogin(vendor, await packagesFor(flags.package), flags.readOnly ?? false);
+    const account = await withStore(flags, (store) => login(store, vendor, plan, flags));
+    for (const line of [`Signed in to ${vendor}.`, ...describeSignIn(account)]) printLine(line);
+    if (account.kind === "oauth" && account.recipe.expiry_note) printLine(account.recipe.expiry_note);
+    for (const line of readyTokenNotice(account, process.env)) printLine(line);
+  });
+}
+
+/** The default packages keep their access when others are named. */
+async function packagesFor(names: string[] = []): Promise<Package[]> {
+  const usual = await loadPackages(undefined, defaultHome());
+  const named = (await loadPackages(names, defaultHome())).map(
+    (owner): Package => (owner.trust === "installed" ? { ...owner, trust: "named" } : owner),
+  );
+  const isNamed = ({ definition }: Package): boolean =>
+    named.some((owner) => owner.definition.digest === definition.digest);
+  return [...named, ...usual.filter((owner) => !isNamed(owner))];
+}
+
+async function login(store: Store, vendor: string, plan: LoginPlan, flags: Flags): Promise<Account> {
+  const { recipe, accepted, scopes } = plan;
+  const { user, account: name, endpoint: endpoints = {}, readOnly = false } = flags;
+  // Before anyone is sent to a browser for nothing.
+  if (flags.store !== undefined && !secretKey(process.env)) throw keyRequired();
+  const known = (await store.read(ACCOUNTS, accountsKey({ user, vendor }))) ?? [];
+  await agreeTo(plan);
+  const bound = { user, vendor, name, login: randomUUID(), accepted, endpoints };
+  let account: Account;
+  if (recipe.method === "api_key") {
+    if (flags.client || flags.serviceAccount) throw new SetupError(`${vendor} takes an API key, not a file.`);
+    account = { ...bound, kind: "api_key", keys: await readKeys(recipe) };
+    await checkKeys(recipe, account.keys, endpoints);
+  } else {
+    account = { ...bound, readOnly, ...(await signIn({ ...flags, recipe, endpoints, scopes, readOnly }, known)) };
+  }
+  await saveAccount(store, account);
+  return account;
+}
+
+async function agreeTo({ recipe, accepted, scopes, leftOut }: LoginPlan): Promise<void> {
+  const isOAuth = recipe.method === "oauth2_code";
+  const lines = [
+    `${recipe.display_name}${isOAuth ? `, with tokens from ${new URL(recipe.token_endpoint).origin}` : ""}`,
+    ...scopes.map((scope) => `  asks for ${scope}`),
+    ...accepted.map((each) => `  lets ${each.package} send it to ${each.audiences.join(", ")}`),
+    ...leftOut.map((id) => `  is kept from ${id}, which signs in elsewhere`),
+    ...(isOAuth ? [] : setupHelp(recipe)),
+  ];
+  console.error(lines.map(printable).join("\n"));
+  // A key is typed after this is read, but a browser would open at once.
+  const needsConsent = isOAuth && accepted.some((each) => each.digest !== undefined) && canAsk();
+  if (needsConsent && !(await confirm("Go on?"))) throw new SetupError("Nobody was signed in.");
+}
+
+/** Never from an argument, which other users and the shell's history can see. */
+async function readKeys({ fields }: ApiKeyRecipe): Promise<Record<string, string>> {
+  const piped = process.stdin.isTTY ? undefined : (await text(process.stdin)).trim().split("\n");
+  if (piped && piped.length > fields.length) throw new SetupError(`Standard input must hold ${fields.length} line(s).`);
+  const keys: [string, string][] = [];
+  for (const { handle, label, secret = true } of fields) {
+    const key = piped ? piped.shift()?.trim() : await askLine(`${printable(label)}: `, { hidden: secret });
+    if (!key || !/^[ -~]+$/.test(key)) throw new SetupError(`${label} must be one line of ASCII text.`);
+    keys.push([handle, key]);
+  }
+  return Object.fromEntries(keys);
+}

@@ -1,0 +1,66 @@
+// Options that several commands share.
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { messageOf } from "../../core/common/failure.ts";
+import { checkEndpoints, type Endpoints } from "../../core/egress/endpoints.ts";
+import { defaultHome } from "../../node/home/folder.ts";
+import type { HostOptions } from "../../node/options.ts";
+import { collect } from "./values.ts";
+
+export interface HostFlags {
+  readonly package?: string[];
+  readonly endpoint?: Endpoints;
+  readonly files?: string[];
+  readonly account?: string;
+  readonly store?: string;
+}
+
+export interface ServerFlags extends HostFlags {
+  readonly readOnly?: boolean;
+}
+
+export function addPackageOption(command: Command): Command {
+  return command.option("--package <name|path>", "use this package instead of the default ones (repeatable)", collect);
+}
+
+export function addEndpointOption(command: Command): Command {
+  return command.option(
+    "--endpoint <origin=url>",
+    "send an origin's requests to a server on this machine (repeatable)",
+    addEndpoint,
+  );
+}
+
+export function addStoreOption(command: Command): Command {
+  return command.addOption(new Option("--store <url>", "keep state in Redis or Valkey").env("TOOLCELL_STORE"));
+}
+
+export function addHostOptions(command: Command): Command {
+  return addStoreOption(addEndpointOption(addPackageOption(command)))
+    .option("--files <dir>", "let file transfers use this folder (repeatable)", collect)
+    .option("--account <name>", "act as this account");
+}
+
+/** Those that `mcp` takes and `export mcp` writes into a client's config. */
+export function addServerOptions(command: Command): Command {
+  return addHostOptions(command).option("--read-only", "offer only the tools that change nothing");
+}
+
+export function hostOptions(flags: HostFlags): HostOptions {
+  return {
+    packages: flags.package,
+    endpoints: flags.endpoint,
+    files: flags.files,
+    store: flags.store,
+    home: defaultHome(),
+  };
+}
+
+function addEndpoint(pair: string, earlier: Endpoints = {}): Endpoints {
+  const [, origin, url] = /^(.+?)=(.+)$/.exec(pair) ?? [];
+  if (!origin || !url) throw new InvalidArgumentError("Write it as https://www.googleapis.com=http://127.0.0.1:4010.");
+  try {
+    return { ...earlier, ...checkEndpoints({ [origin]: url }) };
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}

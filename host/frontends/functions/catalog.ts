@@ -1,0 +1,67 @@
+import type { Host, Tool } from "../../core/call/host.ts";
+import type { Json } from "../../core/common/json.ts";
+import { truncate } from "../../core/common/text.ts";
+import type { ToolDefinition } from "../../core/model/definition.ts";
+import { forgive } from "./forgive.ts";
+import { portableNames } from "./names.ts";
+import { type PortableSchema, portableSchema } from "./schema.ts";
+
+/** A tool as model APIs want it declared. */
+export interface FunctionDefinition {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: PortableSchema;
+}
+
+type Described = Pick<ToolDefinition, "description" | "prompt" | "inputSchema">;
+
+export interface CatalogOptions {
+  /** Leaves out, and refuses, every tool that changes something. */
+  readonly readOnly?: boolean | undefined;
+}
+
+/** The most that every model API takes. */
+const MAX_DESCRIPTION_LENGTH = 1024;
+
+/** What a model is offered. A tool that is not here cannot be reached through it. */
+export class Catalog {
+  readonly entries: readonly { readonly tool: Tool; readonly definition: FunctionDefinition }[];
+  readonly #byName = new Map<string, Tool>();
+
+  constructor(host: Host, { readOnly }: CatalogOptions) {
+    const tools = host.tools();
+    const names = portableNames(tools.map((tool) => tool.id));
+    this.entries = tools
+      .map((tool, index) => ({ tool, definition: functionDefinition(tool, names[index] as string) }))
+      .filter(({ tool }) => tool.readOnly || !readOnly);
+    // Failure messages name tools by capability id, so models send those too.
+    for (const { tool, definition } of this.entries) this.#byName.set(definition.name, tool).set(tool.id, tool);
+  }
+
+  find(name: string): Tool | undefined {
+    return this.#byName.get(name);
+  }
+}
+
+export function unknownToolMessage(name: string): string {
+  return `There is no tool named ${JSON.stringify(name.slice(0, 128))}. Use one of the tools that you were offered.`;
+}
+
+/** A model's arguments, mended, as `invoke` takes them. */
+export function paramsFor(tool: Tool, args: unknown): object | string {
+  return forgive((args ?? "") === "" ? {} : (args as Json), tool.inputSchema) as object | string;
+}
+
+export function functionDefinition(tool: Described, name: string): FunctionDefinition {
+  return { name, description: describe(tool), parameters: portableSchema(tool.inputSchema) };
+}
+
+/** A model sees no prompt document here, so the advice in its opening section joins the description. */
+function describe({ description, prompt = "" }: Described): string {
+  const [opening = ""] = prompt.split(/^## /m);
+  const advice = opening
+    .split(/\n\s*\n/)
+    .map((paragraph) => paragraph.trim())
+    .filter((paragraph) => !description.includes(paragraph) && !/^(# |The host selects )/.test(paragraph));
+  return truncate([description, ...advice].join("\n\n"), MAX_DESCRIPTION_LENGTH);
+}

@@ -1,0 +1,80 @@
+import { randomUUID } from "node:crypto";
+import type { ServerResponse } from "node:http";
+import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextprotocol/server";
+import type { Store } from "../../../state/store/store.ts";
+import { collectAnswer, expectAnswer } from "./answers.ts";
+
+/** Proxies cut a stream that stays silent while a person thinks. */
+const KEEP_ALIVE_MS = 15_000;
+
+const STREAM_HEADERS = { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" };
+
+/**
+ * Carries one tool call of a revision before 2026-07-28. The SDK's stateless transport cannot take back the answer to
+ * a question, so such clients could never approve. The reply is JSON, or an event stream if something precedes it.
+ */
+export class CallTransport implements Transport {
+  onmessage?: Transport["onmessage"];
+  onclose?: () => void;
+  readonly #response: ServerResponse;
+  readonly #store: Store;
+  readonly #user: string;
+
+  constructor(response: ServerResponse, store: Store, user: string) {
+    this.#response = response;
+    this.#store = store;
+    this.#user = user;
+  }
+
+  get #isOpen(): boolean {
+    return !this.#response.writableEnded && !this.#response.destroyed;
+  }
+
+  async start(): Promise<void> {
+    this.#response.once("close", () => {
+      if (!this.#response.writableEnded) this.onclose?.();
+    });
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    if (!this.#isOpen) return;
+    if ("method" in message) return "id" in message ? this.#ask(message) : this.#sendEvent(message);
+    if (this.#response.headersSent) {
+      this.#sendEvent(message);
+      this.#response.end();
+    } else {
+      this.#response.setHeader("content-type", "application/json").end(JSON.stringify(message));
+    }
+  }
+
+  /** Cancels the call. */
+  async close(): Promise<void> {
+    this.#write("");
+    this.#response.end();
+    this.onclose?.();
+  }
+
+  async #ask(question: JSONRPCRequest): Promise<void> {
+    // Each server instance numbers its requests from zero.
+    const id = randomUUID();
+    await expectAnswer(this.#store, this.#user, id);
+    this.#sendEvent({ ...question, id });
+    const keepAlive = setInterval(() => this.#write(":\n\n"), KEEP_ALIVE_MS);
+    try {
+      const answer = await collectAnswer(this.#store, this.#user, id, () => this.#isOpen);
+      if (answer) this.onmessage?.({ ...answer, id: question.id });
+    } finally {
+      clearInterval(keepAlive);
+    }
+  }
+
+  #sendEvent(message: JSONRPCMessage): void {
+    this.#write(`event: message\ndata: ${JSON.stringify(message)}\n\n`);
+  }
+
+  #write(text: string): void {
+    if (!this.#isOpen) return;
+    if (!this.#response.headersSent) this.#response.writeHead(200, STREAM_HEADERS);
+    this.#response.write(text);
+  }
+}

@@ -1,0 +1,115 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
+import { CallError, messageOf, SetupError } from "../../../core/common/failure.ts";
+import { MIB } from "../../../core/common/limits.ts";
+import { printable } from "../../../core/common/text.ts";
+import { findKey } from "../keys.ts";
+import type { McpOptions } from "../server.ts";
+import { accountIn, authenticate, checkHostAndOrigin, readMessage } from "./admission.ts";
+import { Capacity } from "./capacity.ts";
+import { Endpoint } from "./endpoint.ts";
+import { createMetrics } from "./metrics.ts";
+import { Refusal } from "./refusal.ts";
+
+interface ListenOptions {
+  readonly address: string;
+  readonly port: number;
+  /** Names that clients use for this server, besides the loopback ones. */
+  readonly hostnames: readonly string[];
+  readonly maxRequests: number;
+  /** For requests that name none. */
+  readonly account?: string | undefined;
+}
+
+export interface Listener {
+  readonly url: string;
+  /** Takes no new work and waits for open requests, then cuts off those that outlast `graceMs`. */
+  drain(graceMs: number): Promise<void>;
+}
+
+const MAX_OPEN_BODY_BYTES = 256 * MIB;
+/** Longer than a proxy's usual 60 s, so that the proxy closes first and never sends on a closing connection. */
+const KEEP_ALIVE_MS = 75_000;
+const RECEIVE_WITHIN_MS = 60_000;
+
+export async function listen(mcp: McpOptions, options: ListenOptions): Promise<Listener> {
+  const { store } = mcp;
+  const hostnames = [...localhostAllowedHostnames(), ...options.hostnames];
+  const requests = new Capacity("requests", options.maxRequests);
+  const bodyBytes = new Capacity("large requests", MAX_OPEN_BODY_BYTES);
+  const { host, registry, refusals } = createMetrics(mcp.host, () => requests.used);
+  const endpoint = new Endpoint({ ...mcp, host });
+
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (!server.listening) throw new Refusal("draining", "This server is stopping. Nothing ran; try again.");
+    const [path, query] = (request.url ?? "").split("?");
+    if (path === "/healthz") {
+      await findKey(store, "");
+      return void response.end("ok\n");
+    }
+    checkHostAndOrigin(request, hostnames);
+    if (path !== "/mcp" && path !== "/metrics") throw new Refusal("not_found", "MCP is served at /mcp.");
+    const key = await authenticate(request, store);
+    if (path === "/metrics") {
+      return void response.setHeader("content-type", registry.contentType).end(await registry.metrics());
+    }
+    if (request.method !== "POST") throw new Refusal("method_not_allowed", "Send MCP messages with POST.");
+    const account = accountIn(query) ?? options.account;
+    const hold = holdUntilClosed(key.user, response);
+    hold(requests, 1);
+    const message = await readMessage(request, (bytes) => hold(bodyBytes, bytes));
+    // Each message of a batch takes a place, or one user's batches could fill the host's queue of calls.
+    if (Array.isArray(message) && message.length > 1) hold(requests, message.length - 1);
+    if (!response.destroyed) await endpoint.serve({ request, response, message, key, account });
+  }
+
+  function holdUntilClosed(user: string, response: ServerResponse): (capacity: Capacity, amount: number) => void {
+    const held = new Map<Capacity, number>();
+    response.once("close", () => {
+      for (const [capacity, amount] of held) capacity.release(user, amount);
+      if (!server.listening) server.closeIdleConnections();
+    });
+    return (capacity, amount) => {
+      if (response.destroyed) return;
+      capacity.take(user, amount);
+      held.set(capacity, (held.get(capacity) ?? 0) + amount);
+    };
+  }
+
+  const timeouts = { keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: RECEIVE_WITHIN_MS };
+  const server = createServer(timeouts, (request, response) => {
+    route(request, response).catch((error: unknown) => {
+      if (response.destroyed || response.headersSent) return void response.destroy();
+      const refusal = refusalFor(error);
+      refusals.inc({ reason: refusal.reason });
+      if (!server.listening) response.setHeader("connection", "close");
+      refusal.send(response);
+      request.resume();
+    });
+  });
+  server.listen({ host: options.address, port: options.port, backlog: options.maxRequests });
+  await once(server, "listening").catch((error: unknown) => {
+    throw new SetupError(`Cannot listen: ${messageOf(error)}. Choose another --port or --bind.`);
+  });
+  const { address, family, port } = server.address() as AddressInfo;
+
+  return {
+    url: `http://${family === "IPv6" ? `[${address}]` : address}:${port}/mcp`,
+    async drain(graceMs: number): Promise<void> {
+      const cutOff = setTimeout(() => server.closeAllConnections(), graceMs);
+      await once(server.close(), "close");
+      clearTimeout(cutOff);
+    },
+  };
+}
+
+/** The cause goes to the operator only: it can name the store's address or a path. */
+function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  console.error(`toolcell mcp: ${printable(messageOf(error))}`);
+  return error instanceof CallError
+    ? new Refusal("store_unavailable", "The server cannot reach its store. Nothing ran; try again in a moment.")
+    : new Refusal("internal_error", "The server failed. Its log has the cause.");
+}

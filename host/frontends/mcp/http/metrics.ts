@@ -1,0 +1,44 @@
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import type { Host } from "../../../core/call/host.ts";
+
+interface Metrics {
+  readonly registry: Registry;
+  readonly refusals: Counter<"reason">;
+  /** The same host, with its calls counted and timed. */
+  readonly host: Host;
+}
+
+/** No label names a user, and none takes its value from a guest or a request. */
+export function createMetrics(host: Host, openRequests: () => number): Metrics {
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+  new Gauge({
+    name: "toolcell_open_requests",
+    help: "MCP requests being served.",
+    registers,
+    collect(): void {
+      this.set(openRequests());
+    },
+  });
+  const refusals = new Counter({
+    name: "toolcell_refused_requests_total",
+    help: "HTTP requests turned away before any tool ran.",
+    labelNames: ["reason"],
+    registers,
+  });
+  const calls = new Histogram({
+    name: "toolcell_call_duration_seconds",
+    help: "Tool calls, by outcome: ok, or the kind of failure.",
+    labelNames: ["tool", "outcome"],
+    buckets: [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60],
+    registers,
+  });
+  const invoke: Host["invoke"] = async (id, params, options) => {
+    const stop = calls.startTimer();
+    const result = await host.invoke(id, params, options);
+    stop({ tool: id, outcome: result.ok ? "ok" : result.error.kind });
+    return result;
+  };
+  return { registry, refusals, host: { invoke, tools: (origin) => host.tools(origin), close: () => host.close() } };
+}

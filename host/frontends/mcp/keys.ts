@@ -1,0 +1,41 @@
+// Bearer keys for the shared server. Only a key's hash is stored; with 256 random bits it needs no salt.
+import { randomBytes } from "node:crypto";
+import { SetupError } from "../../core/common/failure.ts";
+import { LOCAL_USER } from "../../core/model/call.ts";
+import { sha256 } from "../../node/sha256.ts";
+import type { Collection, Store } from "../../state/store/store.ts";
+
+export interface KeyRecord {
+  /** Names the key in public. It cannot be used in place of the key. */
+  readonly id: string;
+  readonly user: string;
+  readonly issuedAt: string;
+}
+
+const KEYS: Collection<KeyRecord> = { name: "keys", version: 1 };
+
+export async function issueKey(store: Store, user: string): Promise<KeyRecord & { readonly key: string }> {
+  if (user === LOCAL_USER) {
+    throw new SetupError(`"${LOCAL_USER}" is the operator, whose accounts no key may reach. Choose another user name.`);
+  }
+  const key = `toolcell_${randomBytes(32).toString("base64url")}`;
+  const record = { id: randomBytes(6).toString("hex"), user, issuedAt: new Date().toISOString() };
+  await store.update(KEYS, sha256(key), () => record);
+  return { ...record, key };
+}
+
+/** Never cached, so that a revocation holds from the next request on every host. */
+export function findKey(store: Store, key: string): Promise<KeyRecord | undefined> {
+  return store.read(KEYS, sha256(key));
+}
+
+export async function listKeys(store: Store): Promise<KeyRecord[]> {
+  return [...(await store.list(KEYS)).values()].sort((a, b) => a.issuedAt.localeCompare(b.issuedAt));
+}
+
+/** Revokes the key with this id, or every key of the user with this name. Returns the keys that went. */
+export async function revokeKeys(store: Store, idOrUser: string): Promise<KeyRecord[]> {
+  const matches = [...(await store.list(KEYS))].filter(([, { id, user }]) => id === idOrUser || user === idOrUser);
+  for (const [hash] of matches) await store.update(KEYS, hash, () => undefined);
+  return matches.map(([, record]) => record);
+}

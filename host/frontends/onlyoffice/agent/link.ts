@@ -1,0 +1,121 @@
+// Runs in the AI plugin's frame, put there by the bridge or by a helper file. It holds no tool's code: it carries
+// calls to Toolcell's plugin, and that plugin's questions to the user's model.
+
+import type { Result } from "../../../core/call/host.ts";
+import type { Json } from "../../../core/common/json.ts";
+import type { AscGlobal } from "../asc.ts";
+import { eventName, type ModelReply, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
+
+interface ModelRequest {
+  readonly modelUI: { readonly name: string };
+  setErrorHandler(handler: (error: { message?: string }) => void): void;
+  chatRequest(prompt: string, block: false, onChunk: (text: string) => boolean): Promise<string | undefined>;
+}
+
+declare const Asc: AscGlobal;
+declare const AI: {
+  readonly ActionType: { readonly Chat: string };
+  readonly Request: { create(action: string, quietly: true): ModelRequest | null };
+};
+declare const window: { toolcellLinks?: Map<string, Link>; readonly AgentState?: { readonly isStopped: boolean } };
+
+const TICK_MS = 250;
+/** Ticks are counted, not time, because a hidden page's timers run seldom. */
+const MAX_SILENT_TICKS = 40;
+
+class Link {
+  readonly #packageId: string;
+  readonly #calls = new Map<string, (message: ToAgent) => void>();
+  readonly #openQuestions = new Set<string>();
+
+  constructor(packageId: string) {
+    this.#packageId = packageId;
+    this.#listen();
+  }
+
+  /** The body of a `RegisteredFunction`'s `call`. */
+  async call(tool: string, args: Json): Promise<object> {
+    const result = await this.#exchange(tool, args);
+    // The agent drops a falsy result, and the text of any error with another name.
+    if (result.ok) return { result: result.output };
+    throw Object.assign(new Error(`${result.error.message} (${result.error.code})`), { name: "ToolError" });
+  }
+
+  #exchange(tool: string, args: Json): Promise<Result> {
+    const id = randomId();
+    const stoppedBefore = window.AgentState?.isStopped;
+    let silentTicks = 0;
+    let editing = false;
+    return new Promise((resolve) => {
+      const finish = (result: Result): void => {
+        clearInterval(timer);
+        this.#calls.delete(id);
+        resolve(result);
+      };
+      const timer = setInterval(() => {
+        const gone = ++silentTicks > MAX_SILENT_TICKS;
+        const stopped = window.AgentState?.isStopped && !stoppedBefore;
+        this.#send({ type: gone || stopped ? "cancel" : "ping", id });
+        if (!gone) return;
+        // A plugin that was turned off cannot close its undo step, which would leave the document locked.
+        if (editing) Asc.plugin.executeMethod("EndAction", ["GroupActions", "", "cancel"]);
+        const message = `The Toolcell plugin "${this.#packageId}" does not answer. Install it, and turn it on under Plugins, Background plugins.`;
+        finish({ ok: false, error: { kind: "operation_failed", code: "plugin_unavailable", message } });
+      }, TICK_MS);
+      this.#calls.set(id, (message) => {
+        silentTicks = 0;
+        if (message.type === "pong") editing = message.editing;
+        if (message.type === "result") finish(message.result);
+      });
+      this.#send({ type: "call", id, tool, args, model: chatModel()?.modelUI.name });
+    });
+  }
+
+  #listen(): void {
+    // Helper files are loaded before the AI plugin has started.
+    if (!Asc.plugin.sendEvent) {
+      setTimeout(() => this.#listen(), TICK_MS);
+      return;
+    }
+    Asc.plugin.attachEditorEvent(eventName(this.#packageId, "agent"), async (message: ToAgent) => {
+      if (message.type === "hello") this.#send({ type: "ready" });
+      else if (message.type === "stop") this.#openQuestions.delete(message.id);
+      else if (message.type === "ask") this.#send({ type: "answer", id: message.id, reply: await this.#ask(message) });
+      else this.#calls.get(message.id)?.(message);
+    });
+    this.#send({ type: "ready" });
+  }
+
+  async #ask({ id, prompt }: { id: string; prompt: string }): Promise<ModelReply> {
+    const request = chatModel();
+    if (!request) return { error: "no model is chosen for the chatbot in the AI plugin's settings" };
+    let error = "its reply could not be read";
+    request.setErrorHandler((failure) => {
+      error = failure.message || "its provider gave no reason";
+    });
+    this.#openQuestions.add(id);
+    const text = await request.chatRequest(prompt, false, (chunk) => {
+      if (!this.#openQuestions.has(id)) return true;
+      this.#send({ type: "chunk", id, text: chunk });
+      return false;
+    });
+    this.#openQuestions.delete(id);
+    return text === undefined ? { error } : { text };
+  }
+
+  #send(message: ToPlugin): void {
+    Asc.plugin.sendEvent(eventName(this.#packageId, "plugin"), message);
+  }
+}
+
+function chatModel(): ModelRequest | null {
+  return AI.Request.create(AI.ActionType.Chat, true);
+}
+
+/** Each helper file has its own copy of this code, but a frame can have only one listener for an event. */
+export function linkTo(packageId: string): Link {
+  window.toolcellLinks ??= new Map();
+  const link = window.toolcellLinks.get(packageId) ?? new Link(packageId);
+  window.toolcellLinks.set(packageId, link);
+  return link;
+}

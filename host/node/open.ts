@@ -1,0 +1,59 @@
+// Puts Node's parts into the runtime.
+
+import type { Host } from "../core/call/host.ts";
+import { createRuntime } from "../core/call/runtime.ts";
+import { checkEndpoints } from "../core/egress/endpoints.ts";
+import { adoptTransport } from "../core/egress/own-transport.ts";
+import { createNodeServices } from "../services/index.ts";
+import { type OpenState, openState } from "../state/open.ts";
+import { cacheFolder } from "./home/cache.ts";
+import { checkOptions, type HostOptions } from "./options.ts";
+import { loadPackages } from "./packages/load.ts";
+import { createNodeSandbox } from "./sandbox/index.ts";
+import { inflate } from "./transport/inflate.ts";
+import { createNodeTransport } from "./transport/transport.ts";
+
+/** `createHost`, for front ends that also need the host's state. Closing the host closes that too. */
+export async function openHost(given: HostOptions = {}): Promise<{ host: Host; state: OpenState }> {
+  const options = checkOptions(given);
+  const { home, store, credentials, files = [], limits, approve } = options;
+  const ownTransport = options.transport && adoptTransport(options.transport);
+  const endpoints = checkEndpoints(options.endpoints);
+  const packages = await loadPackages(options.packages, home);
+  const packagesNamed = options.packages !== undefined;
+  const state = await openState({ home, store, credentials, packages, packagesNamed, transport: ownTransport });
+  const parts: { close(): Promise<void> }[] = [state];
+  const closeParts = async (): Promise<void> => {
+    for (const part of parts.reverse()) await part.close();
+  };
+  try {
+    const network = createNodeTransport({ endpoints });
+    const sandbox = createNodeSandbox({ cacheDir: home && cacheFolder(home) });
+    const nodeServices = createNodeServices({ files, home });
+    parts.push(network, sandbox, nodeServices);
+    const transport = ownTransport ?? network.transport;
+    const { services } = nodeServices;
+    const runtime = createRuntime({
+      packages,
+      state,
+      sandbox,
+      transport,
+      inflate,
+      services,
+      limits,
+      approve,
+      endpoints,
+    });
+    let closing: Promise<void> | undefined;
+    const close = (): Promise<void> => {
+      // Apart from the next line, since whoever hears that a call has ended may call `close` again.
+      const idle = runtime.close();
+      closing ??= idle.then(closeParts);
+      return closing;
+    };
+    return { host: { ...runtime, close }, state };
+  } catch (error) {
+    await closeParts();
+    throw error;
+  }
+}

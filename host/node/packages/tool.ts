@@ -1,0 +1,133 @@
+// One tool's entries in the manifest and in toolcell.json, joined and checked against each other.
+import { SetupError } from "../../core/common/failure.ts";
+import { isJsonObject, member } from "../../core/common/json.ts";
+import { parseUrl } from "../../core/common/url.ts";
+import {
+  bodiesThatAre,
+  type CredentialNeed,
+  conditionsOf,
+  type IdRule,
+  type Injection,
+  isRead,
+  type Permissions,
+  type Route,
+  type ToolDefinition,
+} from "../../core/model/definition.ts";
+import { referencesIn } from "../../core/model/template.ts";
+import { propertiesOf } from "../../core/schema/shape.ts";
+import type { Manifest, ManifestCredential, ManifestTool } from "./manifest.ts";
+
+const INJECTIONS: readonly string[] = ["header", "query_param", "basic"] satisfies Injection["type"][];
+const BODY_KINDS = ["json", "form", "text", "parts"];
+/** A secret in one of these would steer the request instead of signing it. */
+const STEERING_HEADER = /^(?:host|connection|upgrade|te|transfer-encoding|content-.*|proxy-.*|.*method.*)$/i;
+
+/** Why this host cannot run a tool that IronClaw could, if so. */
+export function whyUnusable(tool: ManifestTool): string | undefined {
+  if (tool.input_schema_ref === undefined && tool.standard_op !== undefined) {
+    return `its schema is IronClaw's own standard_op "${tool.standard_op}"`;
+  }
+  const type = tool.credentials?.map(({ injection }) => injection.type).find((type) => !INJECTIONS.includes(type));
+  return type && `its credential needs the injection type "${type}"`;
+}
+
+export function defineTool(
+  declared: ManifestTool,
+  documents: Pick<ToolDefinition, "inputSchema" | "outputSchema" | "prompt">,
+  manifest: Manifest,
+  permissions: Permissions | undefined,
+): ToolDefinition {
+  const own = member(permissions?.tools ?? {}, declared.id) ?? {};
+  const fail = (problem: string): never => {
+    throw new SetupError(`${declared.id} ${problem}.`);
+  };
+  const idRule = (name: string): IdRule =>
+    member(permissions?.ids ?? {}, name) ?? fail(`uses an unknown id rule "${name}"`);
+  const tool: ToolDefinition = {
+    id: declared.id,
+    description: declared.description,
+    ...documents,
+    examples: own.examples ?? [],
+    effects: declared.effects ?? [],
+    defaultPermission: declared.default_permission,
+    visibility: declared.visibility ?? "model",
+    origins: declared.origin_gate_matrix ?? {},
+    sensitive: own.sensitive ?? false,
+    exclusive: own.exclusive,
+    withheld: own.withheld,
+    credentials: (declared.credentials ?? []).map((credential) => defineNeed(credential, manifest, fail)),
+    routes: permissions && (own.routes ?? {}),
+    networkTargets: declared.network_targets ?? [],
+    maxRequestBytes: declared.max_egress_bytes,
+    services: own.services ?? {},
+    ids: Object.fromEntries(Object.entries(own.ids ?? {}).map(([argument, rule]) => [argument, idRule(rule)])),
+  };
+  const problem = problemWith(tool, manifest.id);
+  return problem ? fail(problem) : tool;
+}
+
+function defineNeed(
+  credential: ManifestCredential,
+  manifest: Manifest,
+  fail: (problem: string) => never,
+): CredentialNeed {
+  const { handle, vendor, scopes = [], required = true, audience, injection } = credential;
+  if (!member(manifest.auth ?? {}, vendor)) fail(`needs an [auth.${vendor}] table`);
+  const key = injection.type === "basic" ? "username" : "name";
+  if (injection[key] === undefined) fail(`has a ${injection.type} injection with no ${key}`);
+  if (injection.type === "header" && STEERING_HEADER.test(injection.name ?? "")) {
+    fail(`cannot send its credential in the header "${injection.name}"`);
+  }
+  const origin =
+    parseUrl(`https://${audience.host}:${audience.port ?? 443}`)?.origin ?? fail("has an invalid audience");
+  return { handle, vendor, scopes, required, audience: origin, injection: injection as Injection };
+}
+
+/** A declaration that would hide something from the person who reads it, or could never be met. */
+function problemWith(tool: ToolDefinition, packageId: string): string | undefined {
+  const { effects, credentials, routes = {}, withheld = [] } = tool;
+  if (!tool.id.startsWith(`${packageId}.`)) return `must be named "${packageId}.<action>"`;
+  if (credentials.length > 0 && !effects.includes("use_secret"))
+    return 'has a credential, so it needs the effect "use_secret"';
+  if (Object.keys(routes).length + tool.networkTargets.length > 0 && !effects.includes("network")) {
+    return 'makes requests, so it needs the effect "network"';
+  }
+  const parameters = propertiesOf(tool.inputSchema);
+  const conditions = Object.values(routes).flatMap((route) => conditionsOf(route).map(({ name }) => name));
+  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, tool.exclusive].find(
+    (name) => name !== undefined && !Object.hasOwn(parameters, name),
+  );
+  if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
+  for (const [name, route] of Object.entries(routes)) {
+    const problem = problemWithRoute(name, route, tool);
+    if (problem) return problem;
+  }
+  const misused = withheld.find((name) => !canWithhold(name, tool));
+  return misused && `withholds "${misused}", which must be a string, not an id, and the whole text of a body or a part`;
+}
+
+function problemWithRoute(
+  name: string,
+  route: Route,
+  { routes = {}, inputSchema }: ToolDefinition,
+): string | undefined {
+  if (!parseUrl(route.url)) return `has an invalid URL in its route "${name}"`;
+  const bodyCounts = [route, ...(route.parts ?? [])].map((body) => BODY_KINDS.filter((kind) => kind in body).length);
+  if (Math.max(...bodyCounts) > 1) return `has two kinds of body in its route "${name}"`;
+  // The host would write a withheld text into it, and a read is retried and follows redirects.
+  if (isRead(route.method) && bodyCounts[0]) return `has a body in its route "${name}", which is a ${route.method}`;
+  const unknown = referencesIn(route).find(
+    ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : propertiesOf(inputSchema), root),
+  );
+  return (
+    unknown && `refers to {${unknown.text}} in its route "${name}", which is neither a parameter nor a route's reply`
+  );
+}
+
+/** Otherwise the guest would see it after all, or would send an empty text in place of the approved one. */
+function canWithhold(name: string, { inputSchema, ids, routes = {} }: ToolDefinition): boolean {
+  const schema = member(propertiesOf(inputSchema), name);
+  const isText = isJsonObject(schema) && [schema.type].flat().every((type) => type === "string" || type === "null");
+  const isSent = !/[.{}]/.test(name) && bodiesThatAre(name, Object.values(routes)).length > 0;
+  return isText && isSent && !Object.hasOwn(ids, name);
+}

@@ -1,0 +1,86 @@
+import { getHeapStatistics } from "node:v8";
+import { type Limits, MIB } from "../../../core/common/limits.ts";
+import {
+  attachHooks,
+  type ConfinedExports,
+  confinementOf,
+  growMemory,
+  PAGE_BYTES,
+} from "../../../core/sandbox/confined.ts";
+import { memoryLimit } from "../../../core/sandbox/faults.ts";
+import type { Meter } from "../../../core/sandbox/meter.ts";
+
+export type Instantiator = (module: WebAssembly.Module, imports?: WebAssembly.Imports) => WebAssembly.Instance;
+
+/** Each has tables of its own, so their number needs a bound too. */
+const MAX_INSTANCES = 32;
+/** Room for what the collector has not yet freed. */
+const GARBAGE_BYTES = 192 * MIB;
+
+/** Instantiates the core modules of one call. They share its CPU budget and its memory limit. */
+export function confinedInstantiator(meter: Meter, limits: Limits): Instantiator {
+  let instances = 0;
+  let usedPages = 0;
+  const maxHeldBytes = heldBytes() + 2 * limits.memoryBytes + GARBAGE_BYTES;
+  // What jco does for a guest costs no fuel, and takes memory that is not the guest's.
+  const checkHost = (): void => {
+    meter.check();
+    if (heldBytes() > maxHeldBytes) throw memoryLimit(limits);
+  };
+  const reserve = (pages: number): void => {
+    meter.check();
+    if ((usedPages + pages) * PAGE_BYTES > limits.memoryBytes) throw memoryLimit(limits);
+    usedPages += pages;
+  };
+  return (module, imports = {}) => {
+    if (++instances > MAX_INSTANCES) throw new Error(`it has more than ${MAX_INSTANCES} core instances`);
+    reserve(confinementOf(module).pages);
+    const instance = new WebAssembly.Instance(module, checkedImports(module, imports, checkHost));
+    const exports = instance.exports as unknown as ConfinedExports;
+    const grow = (pages: number): number => {
+      reserve(pages);
+      return growMemory(exports["toolcell:memory"], pages);
+    };
+    attachHooks(exports, { tick: () => meter.check(), grow });
+    if ("toolcell:memory" in exports) checkEachAccess(exports["toolcell:memory"], checkHost);
+    exports["toolcell:start"]?.();
+    return instance;
+  };
+}
+
+function heldBytes(): number {
+  const heap = getHeapStatistics();
+  return heap.used_heap_size + heap.external_memory;
+}
+
+/** One value can be a list of a million aliases of the whole memory, and jco asks for `buffer` before each copy. */
+function checkEachAccess(memory: WebAssembly.Memory, check: () => void): void {
+  Object.defineProperty(memory, "buffer", {
+    configurable: true,
+    get() {
+      check();
+      return Reflect.get(WebAssembly.Memory.prototype, "buffer", memory);
+    },
+  });
+}
+
+function checkedImports(
+  module: WebAssembly.Module,
+  imports: WebAssembly.Imports,
+  check: () => void,
+): WebAssembly.Imports {
+  const checked: WebAssembly.Imports = Object.create(null);
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    const value = imports[from]?.[name] as WebAssembly.ImportValue;
+    const group: WebAssembly.ModuleImports = checked[from] ?? Object.create(null);
+    checked[from] = group;
+    group[name] =
+      typeof value === "function"
+        ? (...args: unknown[]) => {
+            check();
+            return value(...args);
+          }
+        : value;
+  }
+  return checked;
+}

@@ -1,0 +1,12 @@
+import { unzipSync } from "node:zlib";
+import type { Inflate } from "../../core/egress/egress.ts";
+
+/** For a usual reply, `DecompressionStream` takes twenty times as long, and longer than the rest of the call. */
+export const inflate: Inflate = (bytes, maxBytes) => {
+  try {
+    return unzipSync(bytes, { maxOutputLength: Math.min(maxBytes, 2 ** 31) });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") return undefined;
+    throw error;
+  }
+};

@@ -1,0 +1,81 @@
+import { isIP } from "node:net";
+import type { Dispatcher } from "undici";
+import { CallError } from "../../core/common/failure.ts";
+import type { Hop } from "../../core/egress/egress.ts";
+import type { Endpoints } from "../../core/egress/endpoints.ts";
+import { requirePublic } from "../../core/egress/public-address.ts";
+import { refusal } from "../../core/egress/refusal.ts";
+import { pinnedLookup, type Resolver, resolvePublic } from "./address.ts";
+import { dispatch } from "./dispatch.ts";
+
+interface NodeTransportOptions {
+  /** From `checkEndpoints`. Their targets are the only private or plain HTTP addresses that may be reached. */
+  readonly endpoints?: Endpoints;
+  readonly resolve?: Resolver;
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+interface NodeTransport {
+  readonly transport: Hop;
+  close(): Promise<void>;
+}
+
+const systemResolver: Resolver = async (hostname) =>
+  (await import("node:dns/promises")).lookup(hostname, { all: true });
+
+/** Sends to public HTTPS addresses, through `HTTPS_PROXY` unless `NO_PROXY` says otherwise. */
+export function createNodeTransport(options: NodeTransportOptions = {}): NodeTransport {
+  const { endpoints = {}, resolve = systemResolver, env = process.env } = options;
+  const loopbackOrigins = new Set(Object.values(endpoints));
+  const proxy = env.https_proxy || env.HTTPS_PROXY || "";
+  let loopback: Promise<Dispatcher> | undefined;
+  let internet: Promise<Dispatcher> | undefined;
+
+  async function openInternet(): Promise<Dispatcher> {
+    // The bundle of `toolcell call` leaves HTTP/2 out.
+    const settings = { connect: { lookup: pinnedLookup(resolve) }, allowH2: false };
+    if (!proxy) return new (await import("undici/lib/dispatcher/agent.js")).default(settings);
+    const { EnvHttpProxyAgent } = await import("undici");
+    const httpsProxy = proxy.includes("://") ? proxy : `http://${proxy}`;
+    try {
+      return new EnvHttpProxyAgent({
+        ...settings,
+        httpProxy: "",
+        httpsProxy,
+        noProxy: env.no_proxy || env.NO_PROXY || "",
+      });
+    } catch {
+      // The setting is not quoted: it may hold a password.
+      const message = "HTTPS_PROXY must be a URL such as http://proxy.example.com:3128. Nothing was sent.";
+      throw new CallError("operation_failed", "invalid_proxy", message);
+    }
+  }
+
+  async function checkHost({ protocol, hostname }: URL): Promise<void> {
+    if (protocol !== "https:") throw refusal("target_not_allowed", "only HTTPS is allowed");
+    const literal = hostname.replace(/^\[|\]$/g, "");
+    // A socket does not look up a literal address.
+    if (isIP(literal)) return requirePublic(hostname, [literal]);
+    if (!proxy) return;
+    // The proxy connects, so nothing can be pinned. Behind one, public names often do not resolve at all.
+    await resolvePublic(hostname, resolve).catch((error: unknown) => {
+      if (error instanceof CallError) throw error;
+    });
+  }
+
+  return {
+    transport: async (request) => {
+      const url = new URL(request.url);
+      if (loopbackOrigins.has(url.origin)) {
+        loopback ??= import("undici/lib/dispatcher/agent.js").then(({ default: Agent }) => new Agent());
+        return dispatch(await loopback, url, request);
+      }
+      await checkHost(url);
+      internet ??= openInternet();
+      return dispatch(await internet, url, request, proxy && " Check HTTPS_PROXY and NO_PROXY.");
+    },
+    close: async () => {
+      for (const dispatcher of [loopback, internet]) await (await dispatcher?.catch(() => undefined))?.destroy();
+    },
+  };
+}

@@ -1,0 +1,30 @@
+import { CallError } from "../../core/common/failure.ts";
+import { MIB } from "../../core/common/limits.ts";
+
+const MAX_DOCUMENT_BYTES = 256 * MIB;
+/** The XML of an Office file, unzipped. */
+export const MAX_UNZIPPED_BYTES: number = 1024 * MIB;
+export const MAX_XML_DEPTH: number = 500;
+export const MAX_TEXT_CHARS: number = 100_000_000;
+export const MAX_EXTRACTOR_BYTES: number = 2048 * MIB;
+
+/** A small file gets less, so that a bomb is stopped sooner. */
+export function extractorBytes(documentBytes: number): number {
+  return Math.min(512 * MIB + 32 * documentBytes, MAX_EXTRACTOR_BYTES);
+}
+
+export function tooLarge(problem: string): CallError {
+  return new CallError(
+    "output_too_large",
+    "document_too_large",
+    `The file is too large to read: ${problem}. Save it to disk instead.`,
+  );
+}
+
+export function checkTextLength(length: number): void {
+  if (length > MAX_TEXT_CHARS) throw tooLarge(`its text is over ${MAX_TEXT_CHARS / 1e6} million characters`);
+}
+
+export function checkDocumentSize(bytes: number): void {
+  if (bytes > MAX_DOCUMENT_BYTES) throw tooLarge(`it is over ${MAX_DOCUMENT_BYTES / MIB} MiB`);
+}

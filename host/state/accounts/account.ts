@@ -1,0 +1,123 @@
+// A stored account. It carries all that a refresh needs, so no package can later choose where its secrets go.
+import { commandLine } from "../../core/model/shell.ts";
+import type { Change, Collection, Store } from "../store/store.ts";
+import type { OAuthRecipe } from "./recipe.ts";
+
+export const DEFAULT_ACCOUNT = "default";
+
+export interface AccountId {
+  readonly user: string;
+  readonly vendor: string;
+  readonly name: string;
+}
+
+/** A package that may use an account. */
+export interface Acceptance {
+  readonly package: string;
+  /** Absent for a bundled package, which is accepted in any version. */
+  readonly digest?: string | undefined;
+  readonly audiences: readonly string[];
+}
+
+export interface OAuthClient {
+  readonly id: string;
+  readonly secret?: string | undefined;
+  /** The one loopback address that the vendor will return to, if it does not allow any port. */
+  readonly redirectUri?: string | undefined;
+}
+
+export interface ServiceKey {
+  readonly email: string;
+  readonly privateKey: string;
+  readonly keyId?: string | undefined;
+  /** The person to act for. */
+  readonly subject?: string | undefined;
+}
+
+/** Times are in milliseconds since 1970. */
+export interface Tokens {
+  readonly access: string;
+  readonly refresh?: string | undefined;
+  readonly obtainedAt: number;
+  readonly expiresAt?: number | undefined;
+  /** Those that the vendor granted, of those that were asked for. */
+  readonly scopes: readonly string[];
+}
+
+interface Bound extends AccountId {
+  /** Random, and new at each login, so that a running call never takes up the tokens of a later one. */
+  readonly login: string;
+  /** The user had no other with this vendor when it was saved. */
+  readonly first?: boolean;
+  /** Who the vendor says this is. */
+  readonly identity?: string | undefined;
+  readonly accepted: readonly Acceptance[];
+  /** By origin, the loopback origin that stood in for it at login. */
+  readonly endpoints: Readonly<Record<string, string>>;
+}
+
+interface KeyAccount extends Bound {
+  readonly kind: "api_key";
+  /** By credential handle. */
+  readonly keys: Readonly<Record<string, string>>;
+}
+
+/** How an account gets its tokens. */
+export type TokenSource = Pick<Bound, "endpoints"> & { readonly recipe: OAuthRecipe } & (
+    | { readonly kind: "oauth"; readonly client: OAuthClient }
+    | { readonly kind: "service_account"; readonly key: ServiceKey }
+  );
+
+export type TokenAccount = Bound &
+  TokenSource & {
+    readonly tokens: Tokens;
+    readonly readOnly: boolean;
+    /** The vendor refused the last refresh. */
+    readonly refused?: boolean | undefined;
+  };
+
+export type Account = KeyAccount | TokenAccount;
+
+/** By user and vendor, so that a call finds its account in one read. */
+export const ACCOUNTS: Collection<readonly Account[]> = { name: "accounts", version: 1, secret: true };
+
+/** A vendor's name holds no space, so no two pairs give one key. */
+export function accountsKey({ user, vendor }: Pick<AccountId, "user" | "vendor">): string {
+  return `${user} ${vendor}`;
+}
+
+/** With no name: the one called `default`, or else the first. So a logout never hands calls to a later account. */
+export function chooseAccount(accounts: readonly Account[], name: string | undefined): Account | undefined {
+  const wanted = name?.trim().toLowerCase() ?? DEFAULT_ACCOUNT;
+  const named = accounts.find((account) => account.name === wanted);
+  return named ?? (name === undefined ? accounts.find((account) => account.first) : undefined);
+}
+
+/** Every user's accounts. */
+export async function listAccounts(store: Store): Promise<Account[]> {
+  return [...(await store.list(ACCOUNTS)).values()].flat();
+}
+
+/** Like `Store.update`, for one account. */
+export function updateAccount(
+  store: Store,
+  id: AccountId,
+  change: (current: Account | undefined, hasOthers: boolean) => ReturnType<Change<Account>>,
+): Promise<void> {
+  return store.update(ACCOUNTS, accountsKey(id), async (accounts) => {
+    const current = accounts?.find((account) => account.name === id.name);
+    const others = accounts?.filter((account) => account !== current) ?? [];
+    const next = await change(current, others.length > 0);
+    if (next === current) return accounts;
+    const changed = next ? [...others, next] : others;
+    return changed.length > 0 ? changed : undefined;
+  });
+}
+
+export function loginCommand({ user, vendor, name }: AccountId, flags: string = ""): string {
+  return `\`${commandLine(`login ${vendor}${flags}`, { account: name === DEFAULT_ACCOUNT ? undefined : name, user })}\``;
+}
+
+export function describeAccount({ vendor, name }: AccountId): string {
+  return `The ${vendor} account "${name}"`;
+}

@@ -1,0 +1,83 @@
+// The authorization code flow, with PKCE.
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import * as oauth from "oauth4webapi";
+import { messageOf, SetupError } from "../../../core/common/failure.ts";
+import { printable } from "../../../core/common/text.ts";
+import { sentUrl } from "../../../core/egress/endpoints.ts";
+import type { TokenSource } from "../account.ts";
+import { type Callback, listenForCallback } from "./callback.ts";
+import { type Issued, requestTokens } from "./oauth.ts";
+
+const WAIT_MINUTES = 10;
+
+export interface Consent {
+  readonly scopes: readonly string[];
+  readonly readOnly: boolean;
+  /** Whether to open one on this machine. */
+  readonly browser: boolean;
+}
+
+export async function authorize(source: TokenSource & { kind: "oauth" }, consent: Consent): Promise<Issued> {
+  const { recipe, client } = source;
+  const state = oauth.generateRandomState();
+  const verifier = recipe.pkce === "none" ? undefined : oauth.generateRandomCodeVerifier();
+  const callback = await listenForCallback(state, client.redirectUri);
+  const url = new URL(recipe.authorization_endpoint);
+  // The host's own parameters come last, so that a recipe cannot replace them.
+  const params = {
+    ...recipe.extra_authorize_params,
+    ...(consent.readOnly && recipe.read_only_params),
+    [recipe.scope_param ?? "scope"]: consent.scopes.join(recipe.scope_join === "comma" ? "," : " "),
+    response_type: "code",
+    client_id: client.id,
+    redirect_uri: callback.redirectUri,
+    state,
+    ...(verifier && {
+      code_challenge: await oauth.calculatePKCECodeChallenge(verifier),
+      code_challenge_method: "S256",
+    }),
+  };
+  for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
+
+  const query = await waitForReturn(sentUrl(url, source.endpoints), callback, consent.browser).finally(callback.close);
+  let code: string;
+  try {
+    // A recipe names no issuer to compare with. One listener serves one vendor, so replies cannot be mixed up.
+    const server = { issuer: query.get("iss") || url.origin };
+    code = oauth.validateAuthResponse(server, { client_id: client.id }, query, state).get("code") ?? "";
+  } catch (error) {
+    throw new SetupError(`The sign-in did not finish: ${printable(query.get("error") ?? messageOf(error))}.`);
+  }
+  const grant = { code, redirect_uri: callback.redirectUri, ...(verifier && { code_verifier: verifier }) };
+  return requestTokens(source, "authorization_code", grant, consent.scopes);
+}
+
+async function waitForReturn(address: string, callback: Callback, browser: boolean): Promise<URLSearchParams> {
+  console.error(`\nSign in at this address:\n\n${address}\n`);
+  console.error("If the browser is on another machine, its last page will not load. Paste that page's address here.");
+  if (browser) openBrowser(address);
+  const pasted = createInterface({ input: process.stdin }).on("line", (line) => {
+    if (line.trim() && !callback.offer(line)) console.error("That is not the address. It holds state=… and code=….");
+  });
+  try {
+    const query = await Promise.race([callback.returned, sleep(WAIT_MINUTES * 60_000, undefined, { ref: false })]);
+    if (query) return query;
+    throw new SetupError(`Nobody signed in within ${WAIT_MINUTES} minutes.`);
+  } finally {
+    pasted.close();
+  }
+}
+
+/** No shell sees the address. If this fails, the person still has it on screen. */
+function openBrowser(address: string): void {
+  const openers: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
+    darwin: ["open"],
+    win32: ["rundll32", "url.dll,FileProtocolHandler"],
+  };
+  const [program, ...args] = openers[process.platform] ?? ["xdg-open"];
+  spawn(program, [...args, address], { stdio: "ignore", detached: true })
+    .on("error", () => {})
+    .unref();
+}

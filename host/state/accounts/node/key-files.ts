@@ -1,0 +1,61 @@
+// The files that a vendor's console hands out. Their endpoint URLs are ignored: only a recipe says where secrets go.
+import { createPrivateKey } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { messageOf, SetupError } from "../../../core/common/failure.ts";
+import { isJsonObject, type JsonObject } from "../../../core/common/json.ts";
+import { parseJson } from "../../../core/common/parse.ts";
+import type { OAuthClient, ServiceKey } from "../account.ts";
+
+/** Holds `client_id` and `client_secret`, at its root or under `installed` or `web`. */
+export async function readClientFile(path: string): Promise<OAuthClient> {
+  const file = await readObject(path);
+  if (file.type === "service_account")
+    throw new SetupError(`${path} is a service account's key. Use --service-account.`);
+  const client = [file.installed, file.web].find(isJsonObject) ?? file;
+  const registered = client === file.installed ? [] : [client.redirect_uris ?? []].flat();
+  const redirectUri = registered
+    .map(String)
+    .find((uri) => /^http:\/\/(127\.0\.0\.1|localhost):\d{1,5}(\/|$)/.test(uri));
+  if (client === file.web && redirectUri === undefined) {
+    throw new SetupError(
+      `${path} is for a web application. Make a client of the type "Desktop app", ` +
+        "or give this one a redirect URI such as http://127.0.0.1:8765 and download it again.",
+    );
+  }
+  return { id: required(client, "client_id", path), secret: optional(client, "client_secret"), redirectUri };
+}
+
+export async function readServiceKey(path: string): Promise<ServiceKey> {
+  const file = await readObject(path);
+  if (file.installed || file.web) throw new SetupError(`${path} is an OAuth client. Use --client.`);
+  const email = required(file, "client_email", path);
+  const pem = required(file, "private_key", path);
+  try {
+    const key = createPrivateKey(pem);
+    if ((key.asymmetricKeyDetails?.modulusLength ?? 0) < 2048) throw new RangeError();
+    const privateKey = key.export({ type: "pkcs8", format: "pem" }).toString();
+    return { email, privateKey, keyId: optional(file, "private_key_id") };
+  } catch {
+    throw new SetupError(`${path}: "private_key" is not an RSA key of 2048 bits or more, in PEM form.`);
+  }
+}
+
+async function readObject(path: string): Promise<JsonObject> {
+  const text = await readFile(path, "utf8").catch((error: unknown) => {
+    throw new SetupError(`Cannot read ${path}: ${messageOf(error)}.`);
+  });
+  const value = await parseJson(text, path);
+  if (isJsonObject(value)) return value;
+  throw new SetupError(`${path} must hold a JSON object.`);
+}
+
+function optional(object: JsonObject, name: string): string | undefined {
+  const value = object[name];
+  return typeof value === "string" || typeof value === "number" ? String(value).trim() || undefined : undefined;
+}
+
+function required(object: JsonObject, name: string, path: string): string {
+  const value = optional(object, name);
+  if (value !== undefined) return value;
+  throw new SetupError(`${path} has no "${name}". Download the file again from the vendor's console.`);
+}

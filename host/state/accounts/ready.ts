@@ -1,0 +1,62 @@
+// Tokens that the operator hands over for one run, in `credentials` or the environment.
+
+import { CallError } from "../../core/common/failure.ts";
+import { LOCAL_USER } from "../../core/model/call.ts";
+import type { Credential, CredentialQuery } from "../../core/model/state.ts";
+
+/** The account name under which a ready token is used. No stored account can have it. */
+export const READY_ACCOUNT = "token";
+
+export interface TokenRequest {
+  readonly user: string;
+  /** The account that the caller named, if any. */
+  readonly account: string | undefined;
+  /** The token that has just been answered with a 401, if any. */
+  readonly rejected: string | undefined;
+}
+
+/** Asked whenever a token is needed, so it should keep its own cache. */
+export type TokenProvider = (request: TokenRequest) => string | Promise<string>;
+
+/** By vendor. */
+export type ReadyTokens = Readonly<Record<string, string | TokenProvider | undefined>>;
+
+export function tokenVariable(vendor: string): string {
+  return `TOOLCELL_${vendor.toUpperCase().replace(/[^A-Z0-9]/g, "_")}_TOKEN`;
+}
+
+/**
+ * Undefined if `source` is not for this caller. A fixed token, or a provider that takes no argument, is one identity:
+ * it never stands in for another user or for a named account.
+ */
+export function readyCredential(source: string | TokenProvider, query: CredentialQuery): Credential | undefined {
+  const { user, account = READY_ACCOUNT } = query;
+  const isOneIdentity = typeof source === "string" || source.length === 0;
+  if (isOneIdentity && (user !== LOCAL_USER || account !== READY_ACCOUNT)) return undefined;
+
+  async function obtain(rejected?: string): Promise<string> {
+    let token: unknown = source;
+    try {
+      if (typeof source === "function") token = await source({ user, account: query.account, rejected });
+    } catch (error) {
+      // Its message is not passed on: a model would read it, and it may quote a secret.
+      throw unusable(query, `could not be had: its provider threw ${error instanceof Error ? error.name : "a value"}`);
+    }
+    const trimmed = typeof token === "string" ? token.trim() : "";
+    if (/^[ -~]+$/.test(trimmed)) return trimmed;
+    throw unusable(query, "is empty, or is not one line of ASCII text");
+  }
+
+  return {
+    account,
+    secret: () => obtain(),
+    async renew(rejected) {
+      const token = await obtain(rejected);
+      return token === rejected ? undefined : token;
+    },
+  };
+}
+
+function unusable({ need }: CredentialQuery, reason: string): CallError {
+  return new CallError("auth_required", "credential_missing", `The token given for ${need.vendor} ${reason}.`);
+}

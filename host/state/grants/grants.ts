@@ -1,0 +1,117 @@
+// Standing grants. Each is for one tool: a pattern is expanded when it is granted, so it never covers a later tool.
+
+import { canonicalJson, type Json, type JsonObject, member } from "../../core/common/json.ts";
+import type { Call } from "../../core/model/call.ts";
+import type { Package, ToolDefinition } from "../../core/model/definition.ts";
+import type { Grants } from "../../core/model/state.ts";
+import { recordChange } from "../audit/audit.ts";
+import type { Collection, Store } from "../store/store.ts";
+
+/** What narrows a grant. Whatever is absent is free. */
+export interface GrantTerms {
+  readonly account?: string | undefined;
+  readonly arguments?: JsonObject | undefined;
+  /** Milliseconds since 1970. */
+  readonly expiresAt?: number | undefined;
+}
+
+export interface Grant extends GrantTerms {
+  readonly user: string;
+  readonly package: string;
+  readonly tool: string;
+  /** From `pinOf`. */
+  readonly pin: string;
+}
+
+/** By user and tool. */
+const GRANTS: Collection<readonly Grant[]> = { name: "grants", version: 1 };
+
+const bundledPins = new WeakMap<ToolDefinition, string>();
+
+/** What a grant is tied to. A bundled tool keeps its grants through an update that leaves its permissions alone. */
+export function pinOf(owner: Package, tool: ToolDefinition): string {
+  if (owner.trust !== "bundled") return owner.definition.digest;
+  let pin = bundledPins.get(tool);
+  if (pin === undefined) {
+    const { description, prompt, examples, inputSchema, outputSchema, ...permissions } = tool;
+    pin = canonicalJson(permissions);
+    bundledPins.set(tool, pin);
+  }
+  return pin;
+}
+
+export function createGrants(store: Store): Grants {
+  return {
+    async covers(call) {
+      const grants = await store.read(GRANTS, keyOf(call.user, call.tool.id));
+      return grants?.some((grant) => covers(grant, call)) ?? false;
+    },
+    remember: (call) => addGrant(store, call.user, call.package, call.tool, { account: call.account }),
+  };
+}
+
+/** Replaces a grant for the same account and arguments, so that granting again can also shorten it. */
+export async function addGrant(
+  store: Store,
+  user: string,
+  owner: Package,
+  tool: ToolDefinition,
+  terms: GrantTerms,
+): Promise<void> {
+  const grant: Grant = { user, package: owner.definition.id, tool: tool.id, ...terms, pin: pinOf(owner, tool) };
+  const isReplaced = (old: Grant): boolean =>
+    old.pin === grant.pin && old.account === grant.account && sameJson(old.arguments ?? {}, grant.arguments ?? {});
+  await store.update(GRANTS, keyOf(user, tool.id), (grants = []) => [
+    ...grants.filter((old) => isLive(old) && !isReplaced(old)),
+    grant,
+  ]);
+  await recordChange(store, { event: "grant", user, tool: tool.id, account: terms.account });
+}
+
+/** Every user's grants that have not expired. */
+export async function listGrants(store: Store): Promise<Grant[]> {
+  return [...(await store.list(GRANTS)).values()].flat().filter(isLive);
+}
+
+/** Returns those that it removed. */
+export async function removeGrants(store: Store, matches: (grant: Grant) => boolean): Promise<Grant[]> {
+  const removed: Grant[] = [];
+  for (const [key, listed] of await store.list(GRANTS)) {
+    if (!listed.some(matches)) continue;
+    let gone: Grant[] = [];
+    await store.update(GRANTS, key, (grants = []) => {
+      gone = grants.filter((grant) => matches(grant) && isLive(grant));
+      const kept = grants.filter((grant) => !matches(grant));
+      return kept.length > 0 ? kept : undefined;
+    });
+    for (const { user, tool, account } of gone) await recordChange(store, { event: "revoke", user, tool, account });
+    removed.push(...gone);
+  }
+  return removed;
+}
+
+export function sameJson(a: Json, b: Json): boolean {
+  return typeof a === "object" && typeof b === "object" ? canonicalJson(a) === canonicalJson(b) : a === b;
+}
+
+function hasArguments(args: JsonObject, wanted: JsonObject = {}): boolean {
+  return Object.entries(wanted).every(([name, value]) => sameJson(member(args, name) ?? null, value));
+}
+
+function covers(grant: Grant, call: Call): boolean {
+  return (
+    isLive(grant) &&
+    grant.pin === pinOf(call.package, call.tool) &&
+    (grant.account === undefined || grant.account === call.account) &&
+    hasArguments(call.args, grant.arguments)
+  );
+}
+
+function isLive(grant: Grant): boolean {
+  return grant.expiresAt === undefined || grant.expiresAt > Date.now();
+}
+
+/** A capability id holds no space, so no two pairs give one key. */
+function keyOf(user: string, tool: string): string {
+  return `${user} ${tool}`;
+}
