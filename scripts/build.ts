@@ -1,6 +1,6 @@
 import { buildBrowser } from "./build-browser.ts";
 import { buildGuests } from "./build-guests.ts";
-import { bundleCall, bundleHost } from "./bundle-host.ts";
+import { bundleHost } from "./bundle-host.ts";
 import { compileFormats } from "./compile-schemas.ts";
 import { emitTypes } from "./emit-types.ts";
 import { indexGuests } from "./index-guests.ts";
@@ -8,7 +8,6 @@ import { prepareGuests } from "./prepare-guests.ts";
 
 compileFormats();
 await bundleHost();
-await bundleCall();
 await buildBrowser();
 await buildGuests();
 await indexGuests();

@@ -25,11 +25,10 @@ export default async function measure(): Promise<Row[]> {
     };
   const endpoint = ["--endpoint", `https://www.googleapis.com=${server.url}`];
   const call = ["call", "google-drive.trash_file", `{"file_id":"${FILE_ID}"}`, "--yes", ...endpoint];
-  const [theirs, ours, withPolicy, uncached] = await takeTurns(21, [
+  const [theirs, ours, withPolicy] = await takeTurns(21, [
     time(["-e", ""]),
     time([CLI, ...call]),
     time([CLI, ...call], { TOOLCELL_HOME: home }),
-    time(["dist/call/call.cjs", ...call]),
   ]);
   const idleNode = { unit: "ms", against: '`node -e ""`', theirs };
   server.close();
@@ -37,7 +36,6 @@ export default async function measure(): Promise<Row[]> {
   return [
     { work: "`toolcell call`, whole process", ours, ...idleNode, target: 1 / 3.5 },
     { work: "The same, with a policy file", ours: withPolicy, ...idleNode },
-    { work: "The same, without its bytecode, as in a read-only install", ours: uncached, ...idleNode },
     {
       work: "The Drive component, all actions",
       unit: "KB",

@@ -100,11 +100,8 @@ describe.each([
     expect(await toolcell("demo")).toContain("route_not_allowed");
   });
 
-  it("ships no bytecode, and makes its own at the first call", async () => {
-    const bytecode = join(project, "node_modules", "toolcell", "dist", "call", "code-cache");
-    expect(existsSync(bytecode)).toBe(false);
+  it("prepares and runs a stranger's component", async () => {
     expect(await toolcell("call", "notes.run", "--package", notes(), "--yes")).toContain("world");
-    expect(readdirSync(bytecode)).toHaveLength(1);
   });
 
   it("installs a package, and serves it with Drive over MCP", async () => {

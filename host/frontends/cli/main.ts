@@ -1,3 +1,76 @@
-import { runProgram } from "./program.ts";
+// The `toolcell` command: runs the subcommand that the arguments name, and sets the exit code.
+import { Command, CommanderError } from "commander";
+import { CallError, SetupError } from "../../core/common/failure.ts";
+import { printableLines } from "../../core/common/text.ts";
+import { toolcellVersion } from "../../node/version.ts";
 
-await runProgram((name) => import(`./commands/${name}.ts`));
+/** Each is a file in `commands/`, loaded only when it is run. */
+const COMMANDS: Record<string, Record<string, string>> = {
+  "Run tools:": {
+    demo: "see sandboxed tools work on a simulated Drive",
+    call: "run one tool and print its result as JSON",
+    list: "list the tools",
+    describe: "show a tool's parameters, output and examples",
+    mcp: "serve the tools to an agent over MCP",
+    export: "write the set-up for an MCP client or ONLYOFFICE",
+    simulate: "serve a simulated Google Drive",
+  },
+  "Accounts and permissions:": {
+    login: "sign in to a vendor",
+    logout: "forget an account",
+    status: "show who is signed in, and what is granted",
+    grant: "let a tool run without asking",
+    revoke: "take a grant back",
+    audit: "show past calls",
+    key: "manage the bearer keys of a shared server",
+  },
+  "Packages:": {
+    inspect: "show what a package may do",
+    install: "install a package and pin its digest",
+    uninstall: "remove a package and its grants",
+    new: "start a package of your own",
+    build: "compile a package",
+    test: "run a package's tests",
+    fuzz: "look for bugs in a package",
+    pack: "write a package as a zip",
+  },
+};
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+// A reader such as `head` may leave before all is written.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else if (isForUser(error)) {
+    console.error(`toolcell: ${printableLines(error.message)}`);
+    process.exitCode = FAILED;
+  } else throw error;
+}
+
+async function run(words: string[]): Promise<void> {
+  const program = new Command("toolcell")
+    .description("Lets an AI agent use your accounts through tools that nobody has to trust.")
+    .version(toolcellVersion())
+    .enablePositionalOptions()
+    .exitOverride();
+  const chosen = words[0] === "help" ? words[1] : words[0];
+  for (const [group, summaries] of Object.entries(COMMANDS)) {
+    for (const [name, summary] of Object.entries(summaries)) {
+      const command = program.command(name).summary(summary).helpGroup(group);
+      if (name === chosen) (await import(`./commands/${name}.ts`)).default(command);
+    }
+  }
+  await program.parseAsync(words, { from: "user" });
+}
+
+/** Any other error is a bug, and keeps its stack. */
+function isForUser(error: unknown): error is Error {
+  return error instanceof SetupError || error instanceof CallError || (error instanceof Error && "syscall" in error);
+}

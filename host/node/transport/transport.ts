@@ -32,7 +32,6 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
   let internet: Promise<Dispatcher> | undefined;
 
   async function openInternet(): Promise<Dispatcher> {
-    // The bundle of `toolcell call` leaves HTTP/2 out.
     const settings = { connect: { lookup: pinnedLookup(resolve) }, allowH2: false };
     if (!proxy) return new (await import("undici/lib/dispatcher/agent.js")).default(settings);
     const { EnvHttpProxyAgent } = await import("undici");
