@@ -57,7 +57,10 @@ export class Rig {
         ...createState({ credentials, packagesNamed: true }),
         policy: ASK_ALWAYS,
         rateLimiter: { take: async () => 0 },
-        audit: { record: (entry) => void this.#running.records.push(entry) },
+        audit: {
+          recordWrite: async (entry) => void this.#running.records.push(entry),
+          record: (entry) => void this.#running.records.push(entry),
+        },
       },
       sandbox: { execute: (...call) => this.#execute(...call), close: () => sandbox.close() },
       transport: async (request) => this.#answer(request),

@@ -10,6 +10,8 @@ type Listener = (event: CallEvent) => void;
 export class CallRecord {
   /** Set once the arguments are valid. */
   call: Call | undefined;
+  /** Not `randomUUID`, which a page served over plain HTTP lacks. */
+  readonly #id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   readonly #startedAt = performance.now();
   readonly #listener: Listener | undefined;
   readonly #requests: RequestRecord[] = [];
@@ -42,6 +44,7 @@ export class CallRecord {
       if (id !== undefined) ids[name] = id;
     }
     return {
+      id: this.#id,
       tool: truncate(who.tool, 200),
       packageDigest: call?.package.definition.digest,
       user: who.user,

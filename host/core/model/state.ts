@@ -62,6 +62,8 @@ export interface RateLimiter {
 }
 
 export interface AuditEntry {
+  /** Unique to the call, and the same in each of its entries. */
+  readonly id: string;
   readonly tool: string;
   readonly packageDigest: string | undefined;
   readonly user: string;
@@ -79,6 +81,11 @@ export interface AuditEntry {
 }
 
 export interface Audit {
+  /**
+   * Puts a write on record before it is sent. The write is last in `requests`, without a status. Resolves once the
+   * entry would outlive a crash. Otherwise rejects with `store_unavailable`, and the write must not be sent.
+   */
+  recordWrite(entry: AuditEntry): Promise<void>;
   /** Awaited before `invoke` returns. It must not reject: the call has already happened. */
   record(entry: AuditEntry): void | Promise<void>;
 }

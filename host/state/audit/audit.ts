@@ -68,6 +68,9 @@ export function createAudit(store: Store): Audit {
   }
 
   return {
+    async recordWrite(entry) {
+      await store.appendAudit({ version: 1, time: timestamp(), event: "call", ...entry, unfinished: true });
+    },
     record(entry) {
       const writing = append({ version: 1, time: timestamp(), event: "call", ...entry });
       if (!writing) return undefined;
