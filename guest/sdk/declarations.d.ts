@@ -33,6 +33,10 @@ interface RouteOptions extends BodyOptions {
   when?: string;
   /** Sending this write twice does no more than sending it once, so the host may retry it. `"{route.member}"`: when that is present. */
   repeatable?: boolean | string;
+  /** `"{route.member}"`: before it retries this write, the host sends that GET again and checks that the member is unchanged. */
+  precondition?: string;
+  /** Hosts, such as `"*.example.com"`, to which this read may be redirected. The credential stays behind. */
+  redirects?: string[];
 }
 
 interface ActionOptions {
@@ -58,11 +62,13 @@ interface PackageOptions {
   name: string;
   version: string;
   description: string;
-  /** Where the paths of routes lead, and the only audience of the credential. */
+  /** Where the paths of routes lead, and an audience of the credential. */
   origin?: string;
   credential?: {
     vendor: string;
     handle: string;
+    /** Origins besides `origin` that the credential may go to. */
+    audiences?: string[];
     injection: Rules;
     scopes?: { read: string[]; write: string[] };
     /** The manifest's `[auth.<vendor>]` table. */

@@ -47,6 +47,11 @@ export interface Member {
   readonly computed: boolean;
 }
 
+/** A route with what only the build reads. */
+export interface SourceRoute extends Route {
+  readonly redirects?: readonly string[];
+}
+
 export interface DeclaredRoute {
   readonly name: string;
   readonly node: Ast.Node;
@@ -64,7 +69,7 @@ export interface Action {
   readonly output: ClassType;
   /** `output`, with the members that the package adds to every output. */
   readonly fullOutput: ClassType;
-  readonly routes: Readonly<Record<string, Route>>;
+  readonly routes: Readonly<Record<string, SourceRoute>>;
   readonly services: Readonly<Record<string, JsonObject>>;
   readonly effects: readonly Effect[];
   readonly scopes: readonly string[];
@@ -86,6 +91,7 @@ export interface PackageOptions {
   readonly credential?: {
     readonly vendor: string;
     readonly handle: string;
+    readonly audiences?: readonly string[];
     readonly injection: JsonObject;
     readonly scopes?: { readonly read: string[]; readonly write: string[] };
     readonly auth: JsonObject;
@@ -129,4 +135,10 @@ export function isPayload(member: Member): boolean {
 
 export function isRequired(member: Member): boolean {
   return !member.nullable && !member.computed && member.fallback === undefined;
+}
+
+/** The audiences of the package's credential that these routes lead to. */
+export function audiencesOf(routes: readonly Route[], { credential, origin }: PackageOptions): string[] {
+  const audiences = credential && origin ? [...new Set([origin, ...(credential.audiences ?? [])])] : [];
+  return audiences.filter((audience) => routes.some((route) => route.url.startsWith(`${audience}/`)));
 }

@@ -50,7 +50,7 @@ function routeBody(body: BodyRule): string | undefined {
 
 /** All that a route allows besides its address and body. */
 function routeDetails(route: Route): string[] {
-  const { query = {}, headers = {}, repeatable } = route;
+  const { query = {}, headers = {}, repeatable, precondition } = route;
   const conditions = conditionsOf(route).map(({ name, given }) => `${given ? "with" : "without"} <${name}>`);
   return [
     Object.keys(query).length > 0 && `query ${ruleWords(query)}`,
@@ -58,6 +58,7 @@ function routeDetails(route: Route): string[] {
     conditions.length > 0 && `only ${conditions.join(" and ")}`,
     repeatable === true && "may be retried",
     typeof repeatable === "string" && `may be retried, given ${ruleWords(repeatable)}`,
+    precondition !== undefined && `retried only while ${ruleWords(precondition)} is unchanged`,
   ].filter((detail) => typeof detail === "string");
 }
 

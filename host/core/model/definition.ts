@@ -84,6 +84,8 @@ export interface Route extends BodyRule {
    * A reference, such as `"{newIds.ids}"`, means: only when that value is present.
    */
   readonly repeatable?: boolean | string;
+  /** A member of a GET route's reply, such as `"{metadata.version}"`, that must be unchanged for a write to be retried. */
+  readonly precondition?: string;
 }
 
 /** Its parts, or else the route itself. */

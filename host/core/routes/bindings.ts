@@ -67,7 +67,8 @@ export class Bindings {
   }
 }
 
-function valuesAt(value: Json | undefined, path: readonly string[], depth: number): Json[] {
+/** The values at a reference's path in a reply. An array on the way stands for each of its elements. */
+export function valuesAt(value: Json | undefined, path: readonly string[], depth: number = 0): Json[] {
   if (value === undefined || value === null) return [];
   if (Array.isArray(value)) return value.flatMap((element) => valuesAt(element, path, depth));
   const name = path[depth];

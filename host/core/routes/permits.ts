@@ -13,6 +13,8 @@ export interface Permit {
   readonly name?: string;
   readonly writes: boolean;
   readonly repeatable: boolean;
+  /** The member of an earlier read's reply that must be unchanged before this write is tried again. */
+  readonly precondition?: Reference;
 }
 
 interface RouteTable {
@@ -58,10 +60,10 @@ export class Permits {
       const routeFault = route.fault(request, this.#bindings);
       fault ??= routeFault;
       if (routeFault) continue;
-      const { name, writes } = route;
+      const { name, writes, precondition } = route;
       if (!this.#spent.has(name)) {
         if (writes) this.#spent.add(name);
-        return { name, writes, repeatable: route.isRepeatable(this.#bindings) };
+        return { name, writes, repeatable: route.isRepeatable(this.#bindings), precondition };
       }
       spent = true;
     }

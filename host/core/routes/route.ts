@@ -1,6 +1,7 @@
 import { type JsonObject, member } from "../common/json.ts";
 import type { CheckedRequest } from "../egress/request.ts";
 import { conditionsOf, isRead, type Route, splitRouteUrl } from "../model/definition.ts";
+import { type Reference, referencesIn } from "../model/template.ts";
 import type { Bindings } from "./bindings.ts";
 import { bodyDecoder, compileBody, faultIn } from "./body.ts";
 import { compileMembers, compileRule } from "./rule.ts";
@@ -9,6 +10,7 @@ import { compilePath, compileQuery } from "./url.ts";
 export interface RouteMatcher {
   readonly name: string;
   readonly writes: boolean;
+  readonly precondition: Reference | undefined;
   isRepeatable(bindings: Bindings): boolean;
   /** Whether the route applies to these arguments, and the request has its method, origin and path. */
   addresses(request: CheckedRequest, args: JsonObject, bindings: Bindings): boolean;
@@ -30,6 +32,7 @@ export function compileRoute(name: string, route: Route): RouteMatcher {
   return {
     name,
     writes: !isRead(route.method),
+    precondition: referencesIn(route.precondition)[0],
     isRepeatable: (bindings) => isRead(route.method) || repeatableWith?.mayBeAbsent(bindings) === false,
     addresses: (request, args, bindings) => {
       if (request.method !== route.method || request.url.origin !== origin || !applies(args)) return false;

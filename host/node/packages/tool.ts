@@ -116,6 +116,10 @@ function problemWithRoute(
   if (Math.max(...bodyCounts) > 1) return `has two kinds of body in its route "${name}"`;
   // The host would write a withheld text into it, and a read is retried and follows redirects.
   if (isRead(route.method) && bodyCounts[0]) return `has a body in its route "${name}", which is a ${route.method}`;
+  const [precondition] = referencesIn(route.precondition);
+  if (precondition && (isRead(route.method) || member(routes, precondition.root)?.method !== "GET")) {
+    return `has a precondition in its route "${name}", which only a write may have, on the reply to a GET route`;
+  }
   const unknown = referencesIn(route).find(
     ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : propertiesOf(inputSchema), root),
   );

@@ -2,7 +2,14 @@
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../../core/common/json.ts";
 import type { Permissions, Route, ToolPermissions } from "../../../core/model/definition.ts";
-import { type Action, isPayload, type PackageModel, type PackageOptions } from "../model.ts";
+import {
+  type Action,
+  audiencesOf,
+  isPayload,
+  type PackageModel,
+  type PackageOptions,
+  type SourceRoute,
+} from "../model.ts";
 import { schemaDocument } from "../schemas.ts";
 import { callerTypes } from "./caller-types.ts";
 
@@ -55,19 +62,22 @@ function manifestOf({ options, actions }: PackageModel): object {
 
 function toolOf(options: PackageOptions, action: Action): object {
   const { credential, origin } = options;
-  const audience = action.effects.includes("use_secret") && origin;
-  const origins = new Set(Object.values(action.routes).map((route) => new URL(route.url).origin));
-  const targets = [...origins].filter((target) => target !== audience).map((it) => addressOf(it, "host_pattern"));
-  const credentials = audience &&
-    credential && [
-      {
-        handle: credential.handle,
-        vendor: credential.vendor,
-        ...(action.scopes.length > 0 && { scopes: action.scopes }),
-        audience: addressOf(audience, "host"),
-        injection: credential.injection,
-      },
-    ];
+  const routes = Object.values(action.routes);
+  const reached = audiencesOf(routes, options);
+  // An action that lists "use_secret" itself has the credential though none of its routes needs it.
+  const audiences = reached.length === 0 && origin && action.effects.includes("use_secret") ? [origin] : reached;
+  const others = routes.map((route) => new URL(route.url).origin).filter((target) => !audiences.includes(target));
+  const redirects = routes.flatMap((route) => route.redirects ?? []).map((pattern) => `https://${pattern}`);
+  const targets = [...new Set([...others, ...redirects])].map((target) => addressOf(target, "host_pattern"));
+  const credentials =
+    credential &&
+    audiences.map((audience) => ({
+      handle: credential.handle,
+      vendor: credential.vendor,
+      ...(action.scopes.length > 0 && { scopes: action.scopes }),
+      audience: addressOf(audience, "host"),
+      injection: credential.injection,
+    }));
   return {
     id: `${options.id}.${action.name}`,
     description: action.description,
@@ -77,7 +87,7 @@ function toolOf(options: PackageOptions, action: Action): object {
     ...pathsOf(options, action),
     origin_gate_matrix: action.origins,
     ...(targets.length > 0 && { network_targets: targets }),
-    ...(credentials && { credentials }),
+    ...(credentials?.length && { credentials }),
   };
 }
 
@@ -104,7 +114,7 @@ function toolPermissions({ routes, services, input, sensitive, exclusive, exampl
   );
   const withheld = input.members.filter(isPayload).map((member) => member.publicName);
   return {
-    routes: Object.fromEntries(Object.entries(routes).map(([name, route]) => [name, withoutFilenames(route)])),
+    routes: Object.fromEntries(Object.entries(routes).map(([name, route]) => [name, permissionOf(route)])),
     ...(Object.keys(services).length > 0 && { services }),
     ...(ids.length > 0 && { ids: Object.fromEntries(ids) }),
     ...(sensitive && { sensitive }),
@@ -114,8 +124,8 @@ function toolPermissions({ routes, services, input, sensitive, exclusive, exampl
   };
 }
 
-/** A host lets a part have any filename, so a permission has no word for one. */
-function withoutFilenames(route: Route): Route {
+/** A route as toolcell.json has it. Its redirects are in the manifest, and a part may have any filename. */
+function permissionOf({ redirects, ...route }: SourceRoute): Route {
   return { ...route, parts: route.parts?.map((part) => ({ ...part, filename: undefined })) };
 }
 

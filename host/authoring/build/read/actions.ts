@@ -3,7 +3,7 @@ import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { type Effect, type Route, writes } from "../../../core/model/definition.ts";
-import type { Action, ClassType, PackageOptions, Type } from "../model.ts";
+import { type Action, audiencesOf, type ClassType, type PackageOptions, type Type } from "../model.ts";
 import { schemaOf } from "../schemas.ts";
 import { takeOptions } from "./calls.ts";
 import { docComment, oneLine } from "./comments.ts";
@@ -125,9 +125,9 @@ function grant(action: string, permits: Permit[]): Pick<Action, "routes" | "serv
   return { routes, services };
 }
 
-function effectsOf(routes: Route[], { credential, origin }: PackageOptions): Effect[] {
+function effectsOf(routes: Route[], options: PackageOptions): Effect[] {
   const effects: Effect[] = routes.length > 0 ? ["network"] : [];
-  if (credential && routes.some((route) => route.url.startsWith(`${origin}/`))) effects.push("use_secret");
+  if (audiencesOf(routes, options).length > 0) effects.push("use_secret");
   if (routes.some((route) => route.method !== "GET" && route.method !== "HEAD")) effects.push("external_write");
   return effects;
 }

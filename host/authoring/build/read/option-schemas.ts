@@ -9,6 +9,7 @@ const TEXT_RULE = { required: ["$oneOf"], properties: { $oneOf: { type: "array" 
 /** An object, or a list of objects to merge. */
 const NAMES = { ...mapOf(TEXT_RULE), type: ["object", "array"], items: mapOf(TEXT_RULE) };
 const NAME = { type: "string", pattern: "^[a-z0-9][a-z0-9_-]*$", maxLength: 64 };
+const ORIGIN = { type: "string", pattern: "^https://[a-z0-9.-]+(:\\d+)?$" };
 const QUOTABLE = { type: "string", pattern: '^[^"\\\\\\r\\n]+$' };
 const GATE = { enum: ["forbidden", "ask_always", "gated_unless_granted", "consent_sufficient", "ungated"] };
 const ORIGINS = object({ loop_run: GATE, product: GATE, automation: GATE });
@@ -40,6 +41,8 @@ export const ROUTE_OPTIONS: object = object({
   },
   when: TEXT,
   repeatable: { type: ["boolean", "string"] },
+  precondition: { type: "string", pattern: "^\\{\\w+(\\.[^{}.]+)+\\}$" },
+  redirects: { type: "array", items: { type: "string", pattern: "^(\\*|[a-z0-9-]+)(\\.[a-z0-9-]+)+$" } },
 });
 
 export const ACTION_OPTIONS: object = object({
@@ -61,11 +64,12 @@ export const PACKAGE_OPTIONS: object = {
       name: TEXT,
       version: TEXT,
       description: TEXT,
-      origin: { type: "string", pattern: "^https://[a-z0-9.-]+(:\\d+)?$" },
+      origin: ORIGIN,
       credential: object(
         {
           vendor: NAME,
           handle: NAME,
+          audiences: { type: "array", maxItems: 7, items: ORIGIN },
           injection: TABLE,
           scopes: object({ read: WORDS, write: WORDS }, ["read", "write"]),
           auth: TABLE,

@@ -28,6 +28,9 @@ export function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpr
   if (bodyCount(options) > (method === "GET" || method === "HEAD" ? 0 : 1) || parts.some((it) => bodyCount(it) !== 1)) {
     throw mistake(file, call, "A write may have one of json, form, text and parts; a part has one of the first three.");
   }
+  if (options.redirects && method !== "GET" && method !== "HEAD") {
+    throw mistake(file, call, "Only a read follows redirects.");
+  }
   options.headers = [shared.headers ?? {}, options.headers ?? {}].flat();
   for (const holder of [options, ...parts]) {
     for (const key of ["query", "headers", "form"]) mergeNames(holder, key);
