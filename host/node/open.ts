@@ -5,6 +5,7 @@ import { createRuntime } from "../core/call/runtime.ts";
 import { checkEndpoints } from "../core/egress/endpoints.ts";
 import { adoptTransport } from "../core/egress/own-transport.ts";
 import { createNodeServices } from "../services/index.ts";
+import { withSiblingAudiences } from "../state/accounts/audiences.ts";
 import { type OpenState, openState } from "../state/open.ts";
 import { cacheFolder } from "./home/cache.ts";
 import { checkOptions, type HostOptions } from "./options.ts";
@@ -18,8 +19,8 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
   const options = checkOptions(given);
   const { home, store, credentials, files = [], limits, approve } = options;
   const ownTransport = options.transport && adoptTransport(options.transport);
-  const endpoints = checkEndpoints(options.endpoints);
   const packages = await loadPackages(options.packages, home);
+  const endpoints = withSiblingAudiences(checkEndpoints(options.endpoints), packages);
   const packagesNamed = options.packages !== undefined;
   const state = await openState({ home, store, credentials, packages, packagesNamed, transport: ownTransport });
   const parts: { close(): Promise<void> }[] = [state];

@@ -1,12 +1,15 @@
 import { describe, expect, test } from "vitest";
 import type { CredentialQuery } from "../../host/core/model/state.ts";
+import { createHost } from "../../host/index.ts";
 import { acceptPackage, accountsWantedBy, withdrawPackage } from "../../host/state/accounts/acceptance.ts";
 import type { Account } from "../../host/state/accounts/account.ts";
+import { withSiblingAudiences } from "../../host/state/accounts/audiences.ts";
 import { forgetAccount, saveAccount } from "../../host/state/accounts/manage.ts";
 import type { TokenRequest } from "../../host/state/accounts/ready.ts";
 import { openState, type StateOptions } from "../../host/state/open.ts";
 import { temporaryFolder } from "../support/cli.ts";
-import { accountOf, NEED, packageOf, queryOf } from "./fixtures.ts";
+import { guest, packageFolder, RELAY, request } from "../support/components.ts";
+import { accountOf, NEED, packageOf, queryOf, RECIPE } from "./fixtures.ts";
 
 async function stateWith(accounts: Account[], options: Partial<StateOptions> = {}) {
   const state = await openState({ packages: [packageOf()], env: {}, ...options });
@@ -21,6 +24,56 @@ async function stateWith(accounts: Account[], options: Partial<StateOptions> = {
 }
 
 const named = (name: string, user = "local") => accountOf({ name, user }, { access: `${user}-${name}` });
+
+const SIMULATOR = "http://127.0.0.1:1";
+const DOCS = { ...NEED, audience: "https://docs.example.com" };
+const GROWN = packageOf({ credentials: [NEED, DOCS] });
+
+describe("an endpoint", () => {
+  const given = { [NEED.audience]: SIMULATOR };
+
+  test("takes along the package's other audiences of that vendor, unless they have their own", () => {
+    const twoVendors = packageOf({ credentials: [NEED, { ...DOCS, vendor: "other" }] });
+    const both = { ...given, [DOCS.audience]: "http://127.0.0.1:2" };
+    expect(withSiblingAudiences(given, [GROWN])).toEqual({ ...given, [DOCS.audience]: SIMULATOR });
+    expect(withSiblingAudiences(given, [twoVendors])).toEqual(given);
+    expect(withSiblingAudiences(both, [GROWN])).toEqual(both);
+  });
+
+  test("for an installed package's server does not move a bundled package's", () => {
+    const installed = packageOf({ name: "extra", trust: "installed", credentials: [NEED, DOCS] });
+    const own = { [DOCS.audience]: SIMULATOR };
+    expect(withSiblingAudiences(own, [installed, packageOf()])).toEqual(own);
+  });
+
+  test("gets a host's request to the other audience, with its token", async () => {
+    const credentials = ["api", "docs"].map((name) => ({
+      handle: name,
+      vendor: "acme",
+      audience: { scheme: "https", host: `${name}.example.com` },
+      injection: { type: "header", name: "x-key" },
+    }));
+    const component = await guest(`${request("GET", `${DOCS.audience}/a`)} ${RELAY}`);
+    const folder = packageFolder(component, {
+      tool: { effects: ["network", "use_secret"], credentials },
+      manifest: { auth: { acme: RECIPE } },
+    });
+    const sent: string[] = [];
+    const host = await createHost({
+      packages: [folder],
+      endpoints: given,
+      credentials: { acme: "a-trial-token" },
+      approve: () => true,
+      transport: async ({ url, headers }) => {
+        sent.push(`${url} ${headers["x-key"]}`);
+        return { status: 200, headers: {}, body: Buffer.from("{}") };
+      },
+    });
+    await host.invoke("tiny.run");
+    await host.close();
+    expect(sent).toEqual([`${SIMULATOR}/a a-trial-token`]);
+  });
+});
 
 describe("a stored account", () => {
   test("each account and user gets its own token", async () => {
@@ -55,9 +108,19 @@ describe("a stored account", () => {
     }
   });
 
-  test("goes to no audience that was not accepted", async () => {
-    const { secret } = await stateWith([accountOf()]);
-    expect(await secret({ need: { ...NEED, audience: "https://other.example.com" } })).toBe("credential_not_accepted");
+  test("reaches a new audience of a bundled package, and of no other", async () => {
+    const installed = packageOf({ name: "extra", trust: "installed" });
+    const { secret, store } = await stateWith([accountOf()]);
+    await acceptPackage(store, installed.definition);
+    expect(await secret({ package: GROWN, need: DOCS })).toBe("access-0");
+    expect(await secret({ package: installed })).toBe("access-0");
+    expect(await secret({ package: installed, need: DOCS })).toBe("credential_not_accepted");
+  });
+
+  test("that was signed in at a simulator reaches a new audience only there", async () => {
+    const { secret } = await stateWith([accountOf({ endpoints: { [NEED.audience]: SIMULATOR } })]);
+    expect(await secret({ package: GROWN, need: DOCS, endpoint: SIMULATOR })).toBe("access-0");
+    expect(await secret({ package: GROWN, need: DOCS })).toBe("credential_not_accepted");
   });
 
   test("goes only to the endpoint that it was signed in with", async () => {

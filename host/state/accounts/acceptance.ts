@@ -12,12 +12,14 @@ export function acceptanceOf({ definition, trust }: Pick<Package, "definition" |
   return { package: definition.id, digest: trust === "bundled" ? undefined : definition.digest, audiences };
 }
 
+/** A bundled package is Toolcell's own, so it is accepted in any version and for whatever audiences that has. */
 export function accepts(account: Account, { definition, trust }: Package, audience: string): boolean {
   return account.accepted.some(
     (accepted) =>
       accepted.package === definition.id &&
-      (accepted.digest === undefined ? trust === "bundled" : accepted.digest === definition.digest) &&
-      accepted.audiences.includes(audience),
+      (accepted.digest === undefined
+        ? trust === "bundled"
+        : accepted.digest === definition.digest && accepted.audiences.includes(audience)),
   );
 }
 

@@ -16,6 +16,7 @@ export interface Acceptance {
   readonly package: string;
   /** Absent for a bundled package, which is accepted in any version. */
   readonly digest?: string | undefined;
+  /** As they were when it was accepted. They bind only a package that has a digest. */
   readonly audiences: readonly string[];
 }
 

@@ -14,6 +14,7 @@ import {
   loginCommand,
   type TokenAccount,
 } from "./account.ts";
+import { withSiblingAudiences } from "./audiences.ts";
 import { type ReadyTokens, readyCredential, tokenVariable } from "./ready.ts";
 import { expandScopes } from "./recipe.ts";
 import { isDue, type Refresher } from "./refresh.ts";
@@ -63,7 +64,7 @@ function checkBinding(account: Account, { package: owner, need, endpoint }: Cred
         `A person can install the package, or run ${loginCommand(account)} with --package naming it`,
     );
   }
-  const bound = member(account.endpoints, need.audience) ?? need.audience;
+  const bound = member(withSiblingAudiences(account.endpoints, [owner]), need.audience) ?? need.audience;
   const target = endpoint ?? need.audience;
   if (target !== bound) {
     throw refuse(

@@ -24,7 +24,10 @@ export function describeSignIn(account: Account): string[] {
     `  ${account.name}: ${account.identity ?? "identity unknown"} (${traits})`,
     ...(tokens?.refused ? [`    its last refresh was refused: run ${loginCommand(account)}`] : []),
     ...(tokens?.tokens.scopes ?? []).map((scope) => `    scope ${scope}`),
-    ...account.accepted.map((each) => `    for ${each.package} at ${each.audiences.join(", ")}`),
+    ...account.accepted.map(
+      (each) =>
+        `    for ${each.package}${each.digest === undefined ? ", which is bundled" : ` at ${each.audiences.join(", ")}`}`,
+    ),
     ...Object.entries(account.endpoints).map(([origin, target]) => `    with ${origin} at ${target}`),
   ];
 }

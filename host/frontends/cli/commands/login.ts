@@ -8,6 +8,7 @@ import type { Package } from "../../../core/model/definition.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackages } from "../../../node/packages/load.ts";
 import { ACCOUNTS, type Account, accountsKey, DEFAULT_ACCOUNT } from "../../../state/accounts/account.ts";
+import { withSiblingAudiences } from "../../../state/accounts/audiences.ts";
 import { saveAccount } from "../../../state/accounts/manage.ts";
 import { checkKeys } from "../../../state/accounts/node/api-key.ts";
 import { signIn } from "../../../state/accounts/node/login.ts";
@@ -48,8 +49,10 @@ export default function define(command: Command): void {
   addStoredOptions(addEndpointOption(command)).action(async (vendor: string, flags: Flags) => {
     if (flags.subject && !flags.serviceAccount) command.error("error: --subject needs --service-account");
     if (flags.account === READY_ACCOUNT) command.error(`error: the name "${READY_ACCOUNT}" stands for a ready token`);
-    const plan = await planLogin(vendor, await packagesFor(flags.package), flags.readOnly ?? false);
-    const account = await withStore(flags, (store) => login(store, vendor, plan, flags));
+    const packages = await packagesFor(flags.package);
+    const plan = await planLogin(vendor, packages, flags.readOnly ?? false);
+    const endpoint = withSiblingAudiences(flags.endpoint ?? {}, packages);
+    const account = await withStore(flags, (store) => login(store, vendor, plan, { ...flags, endpoint }));
     for (const line of [`Signed in to ${vendor}.`, ...describeSignIn(account)]) printLine(line);
     if (account.kind === "oauth" && account.recipe.expiry_note) printLine(account.recipe.expiry_note);
     for (const line of readyTokenNotice(account, process.env)) printLine(line);
