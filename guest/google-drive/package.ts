@@ -62,7 +62,9 @@ definePackage({
       reserved: ["trash", "generateIds", "generateCseToken", "e"],
       links: {
         hosts: ["drive.google.com", "docs.google.com", "drive.usercontent.google.com"],
-        after: ["d", "folders"],
+        after: ["d"],
+        // On a phone, a folder's link names the folders above it first.
+        lastAfter: ["folders"],
         query: ["id"],
         keep: ["resourcekey"],
       },

@@ -190,11 +190,27 @@ describe("ids", () => {
     "https://docs.google.com/spreadsheets/d/f1/edit#gid=7",
     "https://docs.google.com/a/example.com/document/d/f1",
     "https://drive.google.com/drive/u/0/folders/f1",
+    "https://drive.google.com/drive/u/0/mobile/folders/parent/f1",
+    "https://drive.google.com/drive/mobile/folders/top/parent/f1/?sort=13&direction=a",
+    "https://drive.google.com/file/d/f1/view?id=f1",
     "https://drive.google.com/open?id=f1",
     "https://drive.usercontent.google.com/download?id=f1&export=download",
     " docs.google.com/presentation/d/f1/ \n",
   ])("%j is f1", async (file_id) => {
     expect((await call("trash_file", { file_id }, BARE)).lines[0]).toContain(`${F1}?`);
+  });
+
+  test.each([
+    "https://drive.google.com/file/d/f1/view?id=f2",
+    "https://drive.google.com/drive/folders/f1/d/f2",
+    "https://drive.google.com/drive/folders/f1#folders/f1/f2",
+    "https://drive.google.com/file/d/f1/view https://drive.google.com/file/d/f2/view",
+    "https://drive.google.com/file/d/f1/view?usp=sharing, https://drive.google.com/open?id=f2",
+    "https://docs.google.com/document/d/f1/edit#heading=h.1\nhttps://drive.google.com/open?id=f2",
+  ])("%j can be read two ways, and is refused", async (file_id) => {
+    const { error, lines } = await call("delete_file", { file_id }, { status: 204 });
+    expect([error?.code, lines]).toEqual(["invalid_parameters", []]);
+    expect(error.message).toContain("more than one id");
   });
 
   test("every id argument refuses what would reach another endpoint, before any request", async () => {

@@ -5,8 +5,10 @@ import { invalidParameters } from "./params.ts";
 
 const MAX_ID_LENGTH = 256;
 
-/** By argument name, what else its link held. */
+/** By argument name, the query values of its link that the rule keeps for the guest. */
 type Links = Record<string, Record<string, string>>;
+
+type LinkRule = NonNullable<IdRule["links"]>;
 
 /** Rewrites each id argument as one plain id, by the rules that the package declares. */
 export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undefined {
@@ -17,6 +19,8 @@ export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undef
     const rule = tool.ids[name] as IdRule;
     const text = typeof given === "string" ? given.trim() : "";
     const link = rule.links && text.includes("/") ? readLink(text, rule.links) : undefined;
+    if (link?.ambiguous)
+      throw invalidParameters(`"${name}" is a link that holds more than one id. Give the id itself.`);
     const id = link?.id ?? text;
     const problem = problemWith(id, rule);
     if (problem) throw invalidParameters(`"${name}" ${problem}.`);
@@ -47,18 +51,31 @@ function consistsOf(id: string, others: string): boolean {
   return true;
 }
 
+/** Reads the id in a link. Undefined if the text is not a link of this rule, or holds no id. */
 function readLink(
   text: string,
-  { hosts, after = [], query = [], keep = [] }: NonNullable<IdRule["links"]>,
-): { id: string; kept: Record<string, string> } | undefined {
+  rule: LinkRule,
+): { id: string; ambiguous: boolean; kept: Record<string, string> } | undefined {
+  const { hosts, query = [], keep = [] } = rule;
   const url = parseUrl(/^https?:\/\//i.test(text) ? text : `https://${text}`);
   if (!url || !hosts.includes(url.host) || url.username || url.password) return undefined;
-  const segments = url.pathname.split("/");
-  const marker = segments.findIndex((segment) => after.includes(segment));
-  const ids =
-    marker >= 0 ? segments.slice(marker + 1, marker + 2) : query.flatMap((name) => url.searchParams.getAll(name));
-  const [id] = ids;
-  if (id === undefined || ids.some((other) => other !== id)) return undefined;
+  const [id, ...others] = [...idsInPath(url.pathname, rule), ...query.flatMap((name) => url.searchParams.getAll(name))];
+  if (id === undefined) return undefined;
+  // A web app may show what the fragment names, and a second pasted link ends up inside the first.
+  const holdsLink = hosts.some((host) => (url.pathname + url.search + url.hash).includes(`${host}/`));
+  const ambiguous = holdsLink || [...others, ...idsInPath(url.hash.slice(1), rule)].some((other) => other !== id);
   const kept = [...url.searchParams].filter(([name, value]) => keep.includes(name) && /^[\w.~-]+$/.test(value));
-  return { id, kept: Object.fromEntries(kept) };
+  return { id, ambiguous, kept: Object.fromEntries(kept) };
+}
+
+/** Every id that a path can be read to name. */
+function idsInPath(path: string, { after = [], lastAfter = [] }: LinkRule): string[] {
+  const segments = path.split("/").filter((segment) => segment !== "");
+  const next = segments.filter((_, at) => after.includes(segments[at - 1] ?? ""));
+  const trail = segments.findIndex((segment) => lastAfter.includes(segment));
+  if (trail < 0) return next;
+  const rest = segments.slice(trail + 1);
+  // A trail of ids has no marker inside it. With one, both of its ends count.
+  const isMixed = rest.some((segment) => after.includes(segment) || lastAfter.includes(segment));
+  return [...next, ...rest.slice(-1), ...(isMixed ? rest.slice(0, 1) : [])];
 }

@@ -111,9 +111,11 @@ export interface IdRule {
   readonly reserved?: readonly string[];
   readonly links?: {
     readonly hosts: readonly string[];
-    /** The id is the path segment after one of these, */
+    /** Path segments that are followed by the id. A link that names two different ids is refused. */
     readonly after?: readonly string[];
-    /** or else the value of one of these query names. */
+    /** Path segments that are followed by a trail of ids, as in `folders/PARENT/CHILD`. The last one counts. */
+    readonly lastAfter?: readonly string[];
+    /** Query names whose value is the id. */
     readonly query?: readonly string[];
     /** Query names that reach the guest as `links.<argument>.<name>` in its context. */
     readonly keep?: readonly string[];
