@@ -139,6 +139,41 @@ test("a workbook gives every tab, or the one named, from one download", async ()
   expect(sent).toHaveLength(1);
 });
 
+describe("a tab whose name an export has changed", () => {
+  const tab = (names, sheet) =>
+    reader(renderXlsx(Object.fromEntries(names.map((name) => [name, [[name]]])))).read({ mime_type: XLSX, sheet });
+  const LONG = "Quarterly revenue by region and product";
+
+  test.each([
+    [LONG, "Quarterly revenue by region and"],
+    [" QUARTERLY revenue by region and product ", "Quarterly revenue by region and"],
+    ["Quarterly revenue by countries and product", "Quarterly revenue by countries "],
+    ["P/L [draft]: 2024?", "PL draft 2024"],
+    ["In/out by region and product, all years", "Inout by region and product, al"],
+    ["In/out by region and product, all years", "Inout by region and product, a"],
+  ])("is found as %j", async (real, exported) => {
+    expect((await tab(["Other", exported], real)).content).toContain(exported);
+  });
+
+  test("is not confused with a shorter name", async () => {
+    expect((await tab(["Quarterly revenue"], LONG)).code).toBe("unknown_sheet");
+  });
+
+  test.each([
+    [LONG, "Quarterly revenue by region and", "Quarterly revenue by region an1"],
+    [LONG, "Quarterly revenue by region and", "Quarterly revenue by region (2)"],
+    ["1/12", "112", "112 (1)"],
+    ["costs", "Costs", "Costs "],
+  ])("is not guessed if %j may be %j or %j", async (real, ...names) => {
+    const failure = await tab(names, real);
+    expect(failure.code).toBe("ambiguous_sheet");
+    for (const name of names) {
+      expect(failure.message).toContain(JSON.stringify(name));
+      expect((await tab(names, name)).content).toContain(name);
+    }
+  });
+});
+
 test("a reply outside 2xx goes to the guest as it is", async () => {
   const { call } = withServices(() => reply(404, "gone"));
   expect(await call("documents", reading())).toEqual({ error_reply: { status: 404, body: "gone" } });

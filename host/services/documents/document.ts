@@ -1,5 +1,3 @@
-import { CallError } from "../../core/common/failure.ts";
-import { truncate } from "../../core/common/text.ts";
 import type { Extracted, Sheet } from "./extraction.ts";
 import { checkTextLength } from "./limits.ts";
 
@@ -24,16 +22,6 @@ export function assemble(extracted: Extracted, clean: (text: string) => string):
       return { name, csv: text.slice(end - csv.length, end) };
     }),
   };
-}
-
-export function sheetNamed({ sheets }: Document, wanted: string): string {
-  if (!sheets) throw new CallError("input", "unknown_sheet", "The file has no tabs as it is read. Leave out `sheet`.");
-  const loosely = (name: string): string => name.trim().normalize().toLowerCase();
-  const sheet =
-    sheets.find(({ name }) => name === wanted) ?? sheets.find(({ name }) => loosely(name) === loosely(wanted));
-  if (sheet) return sheet.csv;
-  const names = truncate(sheets.map(({ name }) => JSON.stringify(name)).join(", "), 400);
-  throw new CallError("input", "unknown_sheet", `No tab has that name. The tabs are ${names}.`);
 }
 
 export function omitImageData(text: string): string {

@@ -15,13 +15,15 @@ function die(): void {
   process.kill(process.pid, "SIGKILL");
 }
 
-/** Gives an answer once the process has grown past `maxBytes`. */
+/** Tells the host the process's size, a line at a time, and gives an answer once that is past `maxBytes`. */
 function watch(maxBytes: number): Promise<[string]> {
   const { kind, code, message } = tooLarge(`it needs over ${Math.round(maxBytes / MIB)} MiB of memory`);
   return new Promise((resolve) => {
     setInterval(() => {
       if (process.ppid !== host) die();
-      if (process.memoryUsage.rss() > maxBytes) resolve([JSON.stringify({ failure: { kind, code, message } })]);
+      const bytes = process.memoryUsage.rss();
+      if (bytes > maxBytes) resolve([JSON.stringify({ failure: { kind, code, message } })]);
+      else process.stdout.write(`${bytes}\n`);
     }, WATCH_EVERY_MS);
   });
 }
@@ -37,4 +39,4 @@ const document = new Uint8Array(await buffer(process.stdin));
 const overLimit = watch(extractorBytes(document.length));
 parser.postMessage(document, [document.buffer]);
 const [answer] = await Promise.race([once(parser, "message"), overLimit]);
-process.stdout.write(answer, die);
+process.stdout.write(`${answer}\n`, die);

@@ -7,6 +7,11 @@ export const MAX_UNZIPPED_BYTES: number = 1024 * MIB;
 export const MAX_XML_DEPTH: number = 500;
 export const MAX_TEXT_CHARS: number = 100_000_000;
 export const MAX_EXTRACTOR_BYTES: number = 2048 * MIB;
+export const MEMORY_FOR_ALL_READS: number = 3072 * MIB;
+/** Enough for any one file within the limits above. */
+export const MEMORY_FOR_ONE_USER: number = 2048 * MIB;
+/** A character takes up to two bytes, and a text is copied as it is joined and scrubbed. */
+export const MEMORY_PER_CHAR: number = 8;
 
 /** A small file gets less, so that a bomb is stopped sooner. */
 export function extractorBytes(documentBytes: number): number {

@@ -2,25 +2,26 @@ import { buffer } from "node:stream/consumers";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Service, ServiceContext } from "../../core/call/service.ts";
-import type { Deadline } from "../../core/common/deadline.ts";
 import type { JsonObject } from "../../core/common/json.ts";
 import { MIB } from "../../core/common/limits.ts";
 import { isolationKey } from "../../core/model/call.ts";
 import { sha256 } from "../../node/sha256.ts";
 import { type Chunks, download, readSource, type Source } from "../download.ts";
 import { optionalCount, optionalText, refuse, requiredText } from "../params.ts";
-import { assemble, type Document, omitImageData, sheetNamed } from "./document.ts";
+import { assemble, type Document, omitImageData } from "./document.ts";
 import { type Extracted, type Format, formatOf } from "./extraction.ts";
 import { extract } from "./extractor.ts";
 import { ExtractorProcesses } from "./extractor-processes.ts";
-import { checkDocumentSize, MAX_TEXT_CHARS } from "./limits.ts";
+import { checkDocumentSize, MAX_TEXT_CHARS, MEMORY_PER_CHAR } from "./limits.ts";
+import { MemoryBudget, type Reserve } from "./memory-budget.ts";
 import { readPlainText } from "./plain-text.ts";
+import { SharedReads } from "./shared-reads.ts";
+import { sheetNamed } from "./sheet-names.ts";
 import { slice } from "./slice.ts";
 
 const DEFAULT_SLICE_CHARS = 40_000;
 const MAX_SLICE_CHARS = 1_000_000;
 const EXTRACTIONS_AT_ONCE = 4;
-const TEXT_DOWNLOADS_AT_ONCE = 32;
 
 /** All that decides a document's text. */
 interface Reading {
@@ -28,8 +29,14 @@ interface Reading {
   readonly format: Format | undefined;
   readonly encoding: string | undefined;
   readonly omitImages: boolean;
-  /** Changes whenever the file does. Without it nothing is cached. */
+  /** Changes whenever the file does. Without it nothing is cached or shared. */
   readonly version: string | undefined;
+}
+
+/** Where a read accounts for its memory and time. */
+interface Meter {
+  readonly reserve: Reserve;
+  noteProgress(): void;
 }
 
 /** The `documents` service: a slice of a file's text. */
@@ -45,21 +52,30 @@ export function createReader(closed: AbortSignal): Service["run"] {
   closed.addEventListener("abort", () => cache.clear());
   const processes = new ExtractorProcesses(closed);
   const extractions = pLimit(EXTRACTIONS_AT_ONCE);
-  const textDownloads = pLimit(TEXT_DOWNLOADS_AT_ONCE);
+  const shared = new SharedReads<Document>();
+  const budget = new MemoryBudget();
+
+  function read(reading: Reading, context: ServiceContext, noteProgress: () => void): Promise<Document> {
+    const start = (): Promise<Document> =>
+      budget.spend(context.call.user, (reserve) => load(reading, processes, context, { reserve, noteProgress }));
+    return reading.format ? extractions(start) : start();
+  }
 
   async function documentFor(reading: Reading, context: ServiceContext): Promise<Document> {
-    // An answer from the cache sends nothing, so the routes would never be asked.
+    const { deadline } = context.call;
+    // An answer from the cache or from another call's read sends nothing, so the routes would never be asked.
     context.egress.check(reading.source.request);
-    const key = sha256(JSON.stringify([isolationKey(context.call), reading]));
-    const cached = cache.get(key);
-    if (cached) return cached;
     checkDocumentSize(reading.source.size ?? 0);
-    const inTurn = reading.format ? extractions : textDownloads;
-    const document = await context.call.deadline.race(
-      inTurn(() => cache.get(key) ?? load(reading, processes, context)),
+    if (!reading.version) return deadline.race(read(reading, context, () => deadline.noteProgress()));
+    const key = sha256(JSON.stringify([isolationKey(context.call), reading]));
+    return (
+      cache.get(key) ??
+      shared.get(key, deadline, async (noteProgress) => {
+        const document = await read(reading, context, noteProgress);
+        cache.set(key, document);
+        return document;
+      })
     );
-    if (reading.version) cache.set(key, document);
-    return document;
   }
 
   return async (params: JsonObject, context: ServiceContext): Promise<JsonObject> => {
@@ -69,7 +85,7 @@ export function createReader(closed: AbortSignal): Service["run"] {
     const sheet = optionalText(params, "sheet");
     const document = await documentFor(readReading(params), context);
     return {
-      ...slice(sheet === undefined ? document.text : sheetNamed(document, sheet), offset, limit),
+      ...slice(sheet === undefined ? document.text : sheetNamed(document.sheets, sheet).csv, offset, limit),
       ...(document.sheets && { sheets: document.sheets.map(({ name }) => name) }),
     };
   };
@@ -85,17 +101,25 @@ function readReading(params: JsonObject): Reading {
   };
 }
 
-async function load(reading: Reading, processes: ExtractorProcesses, context: ServiceContext): Promise<Document> {
+async function load(
+  reading: Reading,
+  processes: ExtractorProcesses,
+  context: ServiceContext,
+  meter: Meter,
+): Promise<Document> {
   const { source, format, encoding, omitImages } = reading;
   const { deadline } = context.call;
   deadline.throwIfEnded();
+  // A parser holds the file, and a copy as it joins the pieces.
+  const memoryPerByte = format ? 2 : MEMORY_PER_CHAR;
+  meter.reserve((source.size ?? 0) * memoryPerByte);
   // The size only serves to refuse a file early. A checksum says whether it is whole.
   const { value } = await download(
     { ...source, size: undefined },
     context.egress,
     async (chunks): Promise<Extracted> => {
-      const bytes = bounded(chunks, deadline);
-      if (format) return processes.use(format, (child) => extract(child, bytes, deadline));
+      const bytes = bounded(chunks, memoryPerByte, meter);
+      if (format) return processes.use(format, (child) => extract(child, bytes, deadline, meter.reserve));
       return { text: await readPlainText(encoding ? scrubbed(bytes, context) : bytes, encoding ?? "UTF-8") };
     },
   );
@@ -108,12 +132,13 @@ async function* scrubbed(chunks: Chunks, context: ServiceContext): Chunks {
 }
 
 /** Only each whole MiB counts as progress, so a server that trickles cannot hold a turn for ever. */
-async function* bounded(chunks: Chunks, deadline: Deadline): Chunks {
+async function* bounded(chunks: Chunks, memoryPerByte: number, meter: Meter): Chunks {
   let size = 0;
   for await (const chunk of chunks) {
-    if ((size % MIB) + chunk.length >= MIB) deadline.noteProgress();
+    if ((size % MIB) + chunk.length >= MIB) meter.noteProgress();
     size += chunk.length;
     checkDocumentSize(size);
+    meter.reserve(size * memoryPerByte);
     yield chunk;
   }
 }
