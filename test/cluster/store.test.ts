@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import type { AuditEntry } from "../../host/core/model/state.ts";
+import { createAudit } from "../../host/state/audit/audit.ts";
 import { openStore } from "../../host/state/store/node/open.ts";
 import type { Collection } from "../../host/state/store/store.ts";
 import { KEY } from "../state/fixtures.ts";
-import { auditOf, testStoreContract } from "../support/store-contract.ts";
+import { auditOf, testDurableAudit, testStoreContract } from "../support/store-contract.ts";
 import { startValkey, type Valkey } from "../support/valkey.ts";
 
 const SECRETS: Collection<string> = { name: "secrets", version: 1, secret: true };
@@ -29,6 +31,7 @@ beforeAll(async () => {
 afterAll(() => valkey.close());
 
 describe("the contract", () => testStoreContract(async () => [await open(), await open()]));
+describe("the audit", () => testDurableAudit(open));
 
 test("a secret never reaches the server in clear", async () => {
   await expect((await connect("")).update(SECRETS, "k", () => "top-secret")).rejects.toThrow("TOOLCELL_SECRET_KEY");
@@ -62,6 +65,25 @@ test("a long audit stream is read in full", async () => {
   const store = await connect();
   await Promise.all(Array.from({ length: 2500 }, (_, long) => store.appendAudit({ long })));
   expect((await auditOf(store)).filter((record) => "long" in record)).toHaveLength(2500);
+});
+
+test("no flood of one user's calls pushes out another's writes, and the streams stay bounded", async () => {
+  const server = await startValkey("--appendonly", "no");
+  const [store, redis] = [await open(KEY, server.url), new Redis(server.url)];
+  onTestFinished(() => Promise.all([store.close(), redis.quit()]).then(server.close));
+  const audit = createAudit(store);
+  const call = (user: string, id: string) => ({ id, user, requests: [] }) as unknown as AuditEntry;
+  await audit.recordWrite(call("quiet", "write"));
+  await audit.record(call("quiet", "write"));
+  await audit.record(call("quiet", "read"));
+  const fill = `for _ = 1, ARGV[1] do redis.call("xadd", KEYS[1], "*", "json", "{}") end`;
+  await redis.eval(fill, 1, "toolcell:audit", 251_000);
+  await redis.eval(fill, 1, "toolcell:audit-users:loud", 41_000);
+  await audit.recordWrite(call("loud", "flood"));
+  await audit.record(call("loud", "flood"));
+  expect(await redis.xlen("toolcell:audit")).toBeLessThan(250_200);
+  expect(await redis.xlen("toolcell:audit-users:loud")).toBeLessThan(40_200);
+  expect((await auditOf(store)).filter(({ user }) => user === "quiet")).toMatchObject([{ id: "write" }]);
 });
 
 test("while the server is away every method fails, and when it returns nothing is lost", async () => {

@@ -1,11 +1,14 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import type { AuditEntry } from "../../host/core/model/state.ts";
-import { createAudit } from "../../host/state/audit/audit.ts";
+import { createAudit, recordChange } from "../../host/state/audit/audit.ts";
 import { createMemoryStore } from "../../host/state/store/memory.ts";
 import { FileAudit } from "../../host/state/store/node/file-audit.ts";
+import { openStore } from "../../host/state/store/node/open.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { auditOf } from "../support/store-contract.ts";
+import { filesUnder } from "./fixtures.ts";
 
 const entry = (tool: string) => ({ tool }) as AuditEntry;
 
@@ -52,4 +55,47 @@ test("each record has its time to the millisecond, and a store in memory keeps t
     await audit.record(entry("tool"));
   }
   expect((await auditOf(store)).map(({ time }) => time)).toEqual(times.slice(-256));
+});
+
+async function inFiles() {
+  const home = temporaryFolder();
+  const store = await openStore({ home, env: {} });
+  onTestFinished(async () => {
+    await store.close();
+    rmSync(home, { recursive: true });
+  });
+  return { home, store, audit: createAudit(store) };
+}
+
+test("no flood of one user's calls pushes out another's writes, and the files stay bounded", async () => {
+  const { home, store, audit } = await inFiles();
+  const call = (user: string, id: string, tool = "") => ({ id, user, tool, requests: [] }) as unknown as AuditEntry;
+  await recordChange(store, { event: "grant", user: "quiet", tool: "share" });
+  await audit.recordWrite(call("quiet", "kept", "share"));
+  await audit.record(call("quiet", "kept", "share"));
+  await audit.record(call("quiet", "dropped", "read"));
+  const large = "x".repeat(1 << 20);
+  for (let index = 0; index < 150; index++) {
+    const flood = call("loud", `flood ${index}`, large);
+    if (index % 5 === 0) await audit.recordWrite(flood);
+    await audit.record(flood);
+  }
+  const quiet = (await auditOf({ readAudit: () => store.readAudit("quiet") })).filter(({ user }) => user === "quiet");
+  expect(quiet.map(({ event, tool }) => `${event} ${tool}`)).toEqual(["grant share", "call share"]);
+  expect(filesUnder(home).reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(121 << 20);
+});
+
+test("writes that begin together share a flush, and one that is not flushed is refused", async () => {
+  const { audit } = await inFiles();
+  const handle = await open(import.meta.filename);
+  await handle.close();
+  const flush = vi.spyOn(Object.getPrototypeOf(handle), "datasync");
+  onTestFinished(() => flush.mockRestore());
+  const write = (id: number) => audit.recordWrite({ id: `${id}`, user: "ops", requests: [] } as unknown as AuditEntry);
+  await Promise.all(Array.from({ length: 64 }, (_, id) => write(id)));
+  expect(flush).toHaveBeenCalledTimes(1);
+  flush.mockRejectedValueOnce(new Error("EIO"));
+  await expect(write(64)).rejects.toMatchObject({ code: "store_unavailable" });
+  await write(65);
+  expect(flush).toHaveBeenCalledTimes(3);
 });

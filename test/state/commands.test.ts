@@ -1,11 +1,11 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import type { Host, InvokeOptions } from "../../host/core/call/host.ts";
 import { createHost } from "../../host/index.ts";
 import { type DriveSimulator, startDriveSimulator } from "../../host/simulator/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
-import { textUnder } from "./fixtures.ts";
+import { filesUnder, textUnder } from "./fixtures.ts";
 
 let drive: DriveSimulator;
 let home: string;
@@ -35,6 +35,30 @@ test("a grant and its revocation reach a running host on its next call, for that
   expect(await run("revoke", "*")).toMatchObject({ code: 1, stderr: expect.stringContaining("No grant matches") });
   await run("revoke", "*", "--user", "ops");
   expect(await star("ops")).toBe("approval_required");
+});
+
+test("one user's damaged records are reported, and stop nothing for another user", async () => {
+  const add = (user: string) => [run("key", "issue", user), run("grant", "google-drive.update_file", "--user", user)];
+  await Promise.all(["ana", "bob"].flatMap(add));
+  const [key, grant] = ["keys", "grants"].map(
+    (folder) => filesUnder(join(home, folder)).find((path) => readFileSync(path, "utf8").includes('"ana"'))!,
+  );
+  writeFileSync(key!, "{");
+  writeFileSync(grant!, readFileSync(grant!, "utf8").replace('"value":[', '"value":[null,'));
+  const reports = (path: string, text: string) => ({
+    code: 0,
+    stdout: expect.stringContaining(text),
+    stderr: expect.stringContaining(`${path} is damaged`),
+  });
+  expect(await Promise.all([run("key", "list"), run("status", "--user", "bob")])).toEqual([
+    reports(key!, "bob"),
+    reports(grant!, "update_file"),
+  ]);
+  expect(await Promise.all([run("key", "revoke", "bob"), run("revoke", "*", "--user", "bob")])).toEqual([
+    reports(key!, "Revoked"),
+    reports(grant!, "Revoked"),
+  ]);
+  expect(await outcome("update_file", { file_id: "notes", starred: true }, { user: "bob" })).toBe("approval_required");
 });
 
 test("a wildcard never covers a sensitive tool, and the command in its refusal covers just that call", async () => {

@@ -1,13 +1,24 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterEach, describe, expect, test, vi } from "vitest";
+import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { defaultHome } from "../../host/node/home/folder.ts";
+import { fileNameFor } from "../../host/node/home/private-file.ts";
 import { createMemoryStore } from "../../host/state/store/memory.ts";
 import { openStore } from "../../host/state/store/node/open.ts";
 import type { Collection, Store } from "../../host/state/store/store.ts";
 import { temporaryFolder } from "../support/cli.ts";
-import { testStoreContract } from "../support/store-contract.ts";
+import { testDurableAudit, testStoreContract } from "../support/store-contract.ts";
 import { filesUnder, KEY, textUnder } from "./fixtures.ts";
 
 const SECRETS: Collection<string> = { name: "secrets", version: 1, secret: true };
@@ -27,6 +38,7 @@ afterEach(() => vi.useRealTimers());
 
 describe("memory", () => testStoreContract(inMemory));
 describe("files", () => testStoreContract(inFiles));
+describe("the audit in files", () => testDurableAudit(() => open(temporaryFolder())));
 describe("encrypted files", () => testStoreContract(() => inFiles(KEY)));
 
 test.each([
@@ -138,6 +150,35 @@ describe("state in files", () => {
       /^The stored record \S+ is damaged\. [\w ]+\.$/,
     );
     expect(readFileSync(path, "utf8")).toBe("top-secret{");
+  });
+
+  test.each(["", KEY])("a list leaves out what it cannot read, and reports each once (key %#)", async (key) => {
+    const home = temporaryFolder();
+    const texts: Collection<string> = { ...SECRETS, isValid: (value) => typeof value === "string" };
+    const damages: Record<string, (path: string) => void> = {
+      cut: (path) => writeFileSync(path, '{"version":1,"key":"cut","val'),
+      empty: (path) => writeFileSync(path, "null"),
+      folder: (path) => [rmSync(path), mkdirSync(path)],
+      misplaced: (path) => writeFileSync(path, '{"version":1,"key":"good","value":"forged"}'),
+      newer: (path) => writeFileSync(path, '{"version":2,"key":"newer","value":"x"}'),
+      shape: (path) => writeFileSync(path, '{"version":1,"key":"shape","value":[]}'),
+      ...(key && { sealed: (path) => writeFileSync(path, '{"version":1,"key":"sealed","sealed":"AAAA"}') }),
+    };
+    const store = await open(home, key);
+    for (const name of ["good", ...Object.keys(damages)]) await store.update(texts, name, () => "fine");
+    for (const [name, damage] of Object.entries(damages)) damage(join(home, "secrets", `${fileNameFor(name)}.json`));
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+    onTestFinished(() => warn.mockRestore());
+    await store.seal(texts);
+    expect([await store.list(texts), await store.list(texts)]).toEqual(Array(2).fill(new Map([["good", "fine"]])));
+    const named = warn.mock.calls.map(([message]) => /secrets.(\w+)-/.exec(message)?.[1]);
+    expect(named.sort()).toEqual(Object.keys(damages).sort());
+  });
+
+  test("a list with the wrong key fails, and is not taken for an empty one", async () => {
+    const home = temporaryFolder();
+    await (await open(home, KEY)).update(SECRETS, "k", () => "secret");
+    await expect((await open(home, "f".repeat(64))).list(SECRETS)).rejects.toThrow("TOOLCELL_SECRET_KEY");
   });
 
   test("a home that is not a folder fails with its path", async () => {

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import type { AuditEntry } from "../../host/core/model/state.ts";
+import { createAudit } from "../../host/state/audit/audit.ts";
 import type { Collection, Store } from "../../host/state/store/store.ts";
 
 /** What every store must do. `open` gives two handles on one state, as two processes would have. */
@@ -86,6 +88,44 @@ export function testStoreContract(open: () => Promise<[Store, Store]>) {
     const records = Array.from({ length: 20 }, (_, index) => ({ run: notes.name, index, text: "two\nlines" }));
     for (const record of records) await (record.index % 2 ? a : b).appendAudit(record);
     expect((await auditOf(a)).filter((record) => record.run === notes.name)).toEqual(records);
+  });
+}
+
+/** What the audit must do in a store that outlives its process. `open` gives a new handle on one state. */
+export function testDurableAudit(open: () => Promise<Store>) {
+  let store: Store;
+  let user: string;
+  const post = (path: string) => ({ method: "POST", url: `https://api.example.com/${path}` });
+  const entryOf = (id: string, ...requests: object[]) =>
+    ({ id: `${user} ${id}`, user, tool: id, requests }) as AuditEntry;
+  const own = async () => (await auditOf(store)).filter((record) => record.user === user);
+
+  beforeEach(async () => {
+    store = await open();
+    user = randomUUID();
+  });
+  afterEach(() => store.close());
+
+  test("a call is read once: its final record, or else every write that it began, in its place in time", async () => {
+    const audit = createAudit(store);
+    await audit.recordWrite(entryOf("died", post("a")));
+    await audit.recordWrite(entryOf("died", { ...post("a"), status: 200 }, post("b")));
+    await sleep(5);
+    await audit.recordWrite(entryOf("ended", post("c")));
+    await audit.record(entryOf("ended", { ...post("c"), status: 200 }));
+    await audit.record(entryOf("read"));
+    const records = await own();
+    expect(records.map(({ tool, unfinished, requests }) => [tool, unfinished, requests])).toEqual([
+      ["died", true, [post("a"), post("b")]],
+      ["ended", undefined, [{ ...post("c"), status: 200 }]],
+      ["read", undefined, []],
+    ]);
+  });
+
+  test("a record that the store took twice is read once", async () => {
+    const record = { ...entryOf("late"), time: new Date().toISOString() };
+    for (const log of [undefined, undefined, { user }, { user }]) await store.appendAudit(record, log);
+    expect(await own()).toEqual([record]);
   });
 }
 

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { SetupError } from "../../core/common/failure.ts";
 import { LOCAL_USER } from "../../core/model/call.ts";
 import { sha256 } from "../../node/sha256.ts";
-import type { Collection, Store } from "../../state/store/store.ts";
+import { type Collection, hasStrings, type Store } from "../../state/store/store.ts";
 
 export interface KeyRecord {
   /** Names the key in public. It cannot be used in place of the key. */
@@ -12,7 +12,11 @@ export interface KeyRecord {
   readonly issuedAt: string;
 }
 
-const KEYS: Collection<KeyRecord> = { name: "keys", version: 1 };
+const KEYS: Collection<KeyRecord> = {
+  name: "keys",
+  version: 1,
+  isValid: (value) => hasStrings(value, "id", "user", "issuedAt"),
+};
 
 export async function issueKey(store: Store, user: string): Promise<KeyRecord & { readonly key: string }> {
   if (user === LOCAL_USER) {

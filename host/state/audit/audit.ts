@@ -1,3 +1,5 @@
+// Writes the audit. Every call and change goes into one log that all users share. Writes and changes also go into their
+// user's own log, which nothing that another user does can rotate away.
 import { messageOf } from "../../core/common/failure.ts";
 import type { Audit, AuditEntry } from "../../core/model/state.ts";
 import type { Store } from "../store/store.ts";
@@ -12,10 +14,12 @@ interface OperatorAction {
 }
 
 /** One line of the audit log. `time` is in ISO 8601, in UTC. */
-export type AuditRecord = { readonly version: 1; readonly time: string } & (
-  | ({ readonly event: "call" } & AuditEntry)
+export type AuditRecord = { readonly version: 1; readonly time: string; readonly id: string } & (
+  | ({ readonly event: "call"; readonly unfinished?: true } & AuditEntry)
   | OperatorAction
 );
+
+type Append = () => void | Promise<void>;
 
 const UNWRITTEN_KEPT = 10_000;
 /** A store that hangs must not hold back a result. */
@@ -32,62 +36,75 @@ function timestamp(): string {
   return `${second.text}${String(milliseconds).padStart(3, "0")}Z`;
 }
 
-/** Records that the store cannot take are kept in memory, and written along with the next one. */
+/** A call's final record that the store cannot take is kept in memory, and written along with the next one. */
 export function createAudit(store: Store): Audit {
-  const unwritten: AuditRecord[] = [];
+  /** The ids of running calls that have begun to write. */
+  const writing = new Set<string>();
+  const unwritten: Append[] = [];
   let failing = false;
 
-  function keep(record: AuditRecord, error: unknown): void {
-    if (!failing) console.warn(`The audit log is falling behind. ${messageOf(error)}`);
-    failing = true;
-    if (unwritten.length < UNWRITTEN_KEPT) unwritten.push(record);
-  }
-
   async function catchUp(): Promise<void> {
-    for (let record = unwritten.shift(); record; record = unwritten.shift()) {
+    for (let append = unwritten.shift(); append; append = unwritten.shift()) {
       try {
-        await store.appendAudit(record);
+        await append();
       } catch {
-        unwritten.unshift(record);
+        unwritten.unshift(append);
         return;
       }
     }
     failing = false;
   }
 
-  function append(record: AuditRecord): void | Promise<void> {
+  async function appendOrKeep(appends: readonly Append[]): Promise<void> {
     if (failing) {
-      keep(record, undefined);
+      if (unwritten.length < UNWRITTEN_KEPT) unwritten.push(...appends);
       return catchUp();
     }
-    try {
-      return store.appendAudit(record)?.catch((error: unknown) => keep(record, error));
-    } catch (error) {
-      keep(record, error);
+    for (const [index, append] of appends.entries()) {
+      try {
+        await append();
+      } catch (error) {
+        if (!failing) console.warn(`The audit log is falling behind. ${messageOf(error)}`);
+        failing = true;
+        unwritten.push(...appends.slice(index));
+        return;
+      }
     }
   }
 
   return {
     async recordWrite(entry) {
-      await store.appendAudit({ version: 1, time: timestamp(), event: "call", ...entry, unfinished: true });
+      writing.add(entry.id);
+      // Only the new request, or a call with many writes would store the first ones over and over.
+      const record = { ...recordOf(entry), requests: entry.requests.slice(-1), unfinished: true };
+      await store.appendAudit(record, { user: entry.user, flush: true });
     },
     record(entry) {
-      const writing = append({ version: 1, time: timestamp(), event: "call", ...entry });
-      if (!writing) return undefined;
+      const appends = appendsFor(store, recordOf(entry), writing.delete(entry.id));
       return new Promise((resolve) => {
         const timer = setTimeout(resolve, WAIT_MS);
-        writing.then(() => resolve(clearTimeout(timer)));
+        appendOrKeep(appends).then(() => resolve(clearTimeout(timer)));
       });
     },
   };
 }
 
 export async function recordChange(store: Store, change: OperatorAction): Promise<void> {
-  const record: AuditRecord = { version: 1, time: timestamp(), ...change };
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   try {
-    await store.appendAudit(record);
+    for (const append of appendsFor(store, { version: 1, time: timestamp(), id, ...change }, true)) await append();
   } catch (error) {
     // The change is made, and a revocation must go on to its end even on a full disk.
     console.warn(`The ${change.event} is not in the audit log. ${messageOf(error)}`);
   }
+}
+
+function recordOf(entry: AuditEntry): AuditRecord {
+  return { version: 1, time: timestamp(), event: "call", ...entry };
+}
+
+/** The own log comes first, since a reader looks there to see whether a write has finished. */
+function appendsFor(store: Store, record: AuditRecord, ownLogToo: boolean): Append[] {
+  const toShared: Append = () => store.appendAudit(record);
+  return ownLogToo ? [() => store.appendAudit(record, { user: record.user }), toShared] : [toShared];
 }

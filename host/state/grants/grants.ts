@@ -5,7 +5,7 @@ import type { Call } from "../../core/model/call.ts";
 import type { Package, ToolDefinition } from "../../core/model/definition.ts";
 import type { Grants } from "../../core/model/state.ts";
 import { recordChange } from "../audit/audit.ts";
-import type { Collection, Store } from "../store/store.ts";
+import { type Collection, hasStrings, type Store } from "../store/store.ts";
 
 /** What narrows a grant. Whatever is absent is free. */
 export interface GrantTerms {
@@ -24,7 +24,11 @@ export interface Grant extends GrantTerms {
 }
 
 /** By user and tool. */
-const GRANTS: Collection<readonly Grant[]> = { name: "grants", version: 1 };
+const GRANTS: Collection<readonly Grant[]> = {
+  name: "grants",
+  version: 1,
+  isValid: (value) => Array.isArray(value) && value.every((grant) => hasStrings(grant, "user", "tool", "pin")),
+};
 
 const bundledPins = new WeakMap<ToolDefinition, string>();
 

@@ -51,13 +51,16 @@ export function createMemoryStore(): Store {
     },
     withLock: createQueues(),
     rateLimiter: { take: takeSlot },
-    appendAudit(record) {
-      // Dropping many at a time spares each call a move of all the rest.
-      if (audit.push(record) >= 2 * AUDIT_RECORDS_KEPT) audit.splice(0, AUDIT_RECORDS_KEPT);
+    appendAudit(record, own) {
+      // Own logs are for after a crash or a flood, and this store is read after neither.
+      if (!own && audit.push(record) > AUDIT_RECORDS_KEPT) audit.shift();
     },
-    async *readAudit() {
-      yield* audit.slice(-AUDIT_RECORDS_KEPT);
-    },
+    auditLogs: async () => ({
+      async *shared() {
+        yield* [...audit];
+      },
+      own: [],
+    }),
     close: async () => {},
   });
 }

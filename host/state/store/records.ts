@@ -1,5 +1,8 @@
 // The stored form of a record: `{ version, key, value }`, or `{ version, key, sealed }` when it is encrypted.
+import { messageOf } from "../../core/common/failure.ts";
+import { printable } from "../../core/common/text.ts";
 import { tryParseJson } from "../../core/common/try-json.ts";
+import { joinLogs } from "./audit-logs.ts";
 import { lockLost, recordUnreadable } from "./failure.ts";
 import type { Backend, Change, Collection, Store } from "./store.ts";
 
@@ -17,10 +20,14 @@ interface Envelope {
   readonly sealed?: string;
 }
 
+const DAMAGED = "is damaged. Restore it or delete it";
+const ENCRYPTED = "is encrypted. Set TOOLCELL_SECRET_KEY to the key that it was saved with";
+
 export function createStore(backend: Backend, cipher?: Cipher): Store {
-  const { get, set, all, locate, ...coordination } = backend;
+  const { get, set, all, locate, auditLogs, ...coordination } = backend;
   // Spares parsing and decrypting a record that has not changed.
   const decoded = new Map<string, { readonly text: string; readonly value: unknown }>();
+  const reported = new Set<string>();
 
   function decode<T>(collection: Collection<T>, key: string, text: string | undefined): T | undefined {
     if (text === undefined) return undefined;
@@ -28,18 +35,70 @@ export function createStore(backend: Backend, cipher?: Cipher): Store {
     const known = decoded.get(label);
     if (known?.text === text) return known.value as T;
     const place = locate(collection.name, key);
-    const envelope = parseEnvelope(collection, text, place);
-    if (envelope.key !== key) throw recordUnreadable(place, "belongs under another key. Delete it");
-    const value = unwrap(collection, envelope, place);
+    const value = unwrap(collection, envelopeAt(collection, text, place), place);
     decoded.set(label, { text, value });
     return value;
   }
 
-  function unwrap<T>(collection: Collection<T>, { key, value, sealed }: Envelope, place: string): T {
-    if (sealed === undefined) return value as T;
-    const text = cipher?.open(sealed, labelOf(collection, key));
-    if (text !== undefined) return JSON.parse(text);
-    throw recordUnreadable(place, "is encrypted. Set TOOLCELL_SECRET_KEY to the key that it was saved with");
+  function envelopeAt(collection: Collection<unknown>, text: string | Error, place: string): Envelope {
+    if (text instanceof Error) throw recordUnreadable(place, `cannot be read: ${text.message}`);
+    const envelope = tryParseJson<Envelope>(text);
+    if (typeof envelope?.key !== "string") throw recordUnreadable(place, DAMAGED);
+    const { key, version } = envelope;
+    if (version !== collection.version) {
+      throw recordUnreadable(place, `has format version ${version}, not ${collection.version}. Update Toolcell`);
+    }
+    if (locate(collection.name, key) !== place) throw recordUnreadable(place, "belongs under another key. Delete it");
+    return envelope;
+  }
+
+  function decrypt(collection: Collection<unknown>, { key, sealed }: Envelope): string | undefined {
+    return sealed === undefined ? undefined : cipher?.open(sealed, labelOf(collection, key));
+  }
+
+  function unwrap<T>(collection: Collection<T>, envelope: Envelope, place: string): T {
+    const text = decrypt(collection, envelope);
+    if (envelope.sealed !== undefined && text === undefined) throw recordUnreadable(place, ENCRYPTED);
+    const value = text === undefined ? envelope.value : JSON.parse(text);
+    if (value === undefined || collection.isValid?.(value) === false) throw recordUnreadable(place, DAMAGED);
+    return value;
+  }
+
+  /** Undefined if `read` throws. Each fault is reported once. */
+  function skipUnreadable<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const message = printable(messageOf(error));
+      if (!reported.has(message)) console.warn(`Skipped: ${message}`);
+      reported.add(message);
+      return undefined;
+    }
+  }
+
+  async function envelopesOf(collection: Collection<unknown>): Promise<(Envelope & { readonly place: string })[]> {
+    return [...(await all(collection.name))].flatMap(
+      ([place, text]) => skipUnreadable(() => ({ ...envelopeAt(collection, text, place), place })) ?? [],
+    );
+  }
+
+  async function list<T>(collection: Collection<T>): Promise<Map<string, T>> {
+    const envelopes = await envelopesOf(collection);
+    const sealed = envelopes.filter((envelope) => envelope.sealed !== undefined);
+    // If nothing opens, the fault lies with the key and not with a record.
+    if (sealed[0] && !sealed.some((each) => decrypt(collection, each)))
+      throw recordUnreadable(sealed[0].place, ENCRYPTED);
+    const values = new Map<string, T>();
+    for (const each of envelopes) skipUnreadable(() => values.set(each.key, unwrap(collection, each, each.place)));
+    return values;
+  }
+
+  async function seal(collection: Collection<unknown>): Promise<void> {
+    for (const each of cipher ? await envelopesOf(collection) : []) {
+      if (each.sealed !== undefined || skipUnreadable(() => unwrap(collection, each, each.place)) === undefined)
+        continue;
+      await update(collection, each.key, (value) => value, true);
+    }
   }
 
   function wrap<T>(collection: Collection<T>, key: string, value: T): string {
@@ -68,29 +127,14 @@ export function createStore(backend: Backend, cipher?: Cipher): Store {
     ...coordination,
     read: async (collection, key) => decode(collection, key, await get(collection.name, key)),
     update,
-    list: async (collection) =>
-      new Map(
-        Array.from(await all(collection.name), ([place, text]) => {
-          const envelope = parseEnvelope(collection, text, place);
-          return [envelope.key, unwrap(collection, envelope, place)];
-        }),
-      ),
-    async seal(collection) {
-      for (const [place, text] of cipher ? await all(collection.name) : []) {
-        const { key, sealed } = parseEnvelope(collection, text, place);
-        if (sealed === undefined) await update(collection, key, (value) => value, true);
-      }
+    list,
+    seal,
+    async *readAudit(user) {
+      yield* joinLogs(await auditLogs(user));
     },
   };
 }
 
 function labelOf(collection: Collection<unknown>, key: string): string {
   return `${collection.name}/${key}`;
-}
-
-function parseEnvelope(collection: Collection<unknown>, text: string, place: string): Envelope {
-  const envelope = tryParseJson<Envelope>(text);
-  if (typeof envelope?.key !== "string") throw recordUnreadable(place, "is damaged. Restore it or delete it");
-  if (envelope.version === collection.version) return envelope;
-  throw recordUnreadable(place, `has format version ${envelope.version}, not ${collection.version}. Update Toolcell`);
 }

@@ -9,11 +9,33 @@ export interface Collection<T> {
   readonly version: number;
   /** Encrypted when the store has a key. */
   readonly secret?: boolean;
+  /** Whether a stored value has the shape of a `T`. One that does not counts as damaged. */
+  readonly isValid?: (value: unknown) => boolean;
   /** Never set: it only carries the type. */
   readonly type?: T;
 }
 
+/** For `isValid`: whether `value` is an object in which each of these members is a string. */
+export function hasStrings(value: unknown, ...names: string[]): boolean {
+  return names.every((name) => typeof (value as Record<string, unknown> | null)?.[name] === "string");
+}
+
 export type Change<T> = (current: T | undefined) => T | undefined | Promise<T | undefined>;
+
+/** Whose own audit log a record goes to. */
+export interface OwnLog {
+  readonly user: string;
+  /** Resolve only once the record would outlive a power cut. */
+  readonly flush?: boolean;
+}
+
+/** Reads one audit log from its oldest record. */
+export type LogReader = () => AsyncIterable<object>;
+
+export interface AuditLogs {
+  readonly shared: LogReader;
+  readonly own: readonly LogReader[];
+}
 
 /** The part of a store that its backend provides as it stands. */
 export interface Coordination {
@@ -25,16 +47,18 @@ export interface Coordination {
   withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
   /** No span of 60 seconds has more slots than the limit. */
   readonly rateLimiter: RateLimiter;
-  appendAudit(record: object): void | Promise<void>;
-  /** Oldest first. */
-  readAudit(): AsyncIterable<object>;
+  /** Adds to the log that all users share, or else to one user's own. Each log drops its oldest records when full. */
+  appendAudit(record: object, own?: OwnLog): void | Promise<void>;
   close(): Promise<void>;
 }
 
 export interface Store extends Coordination {
   /** Sees every write that any process has finished. Callers share the value, so they must not change it. */
   read<T>(collection: Collection<T>, key: string): Promise<T | undefined>;
-  /** By key. */
+  /**
+   * By key. A record that cannot be read is left out and reported on stderr, so that it stops nobody else's work.
+   * Rejects if there are encrypted records and the key opens none of them.
+   */
   list<T>(collection: Collection<T>): Promise<Map<string, T>>;
   /**
    * Replaces a record with what `change` returns, or deletes it for undefined, while holding the record's lock.
@@ -43,6 +67,8 @@ export interface Store extends Coordination {
   update<T>(collection: Collection<T>, key: string, change: Change<T>): Promise<void>;
   /** Encrypts the records of a secret collection that were saved before the store had a key. */
   seal(collection: Collection<unknown>): Promise<void>;
+  /** One record for each call or change, oldest first. With `user`, other users' records may be left out. */
+  readAudit(user?: string): AsyncIterable<object>;
 }
 
 /** A place that holds records as text. `createStore` adds their format. */
@@ -50,8 +76,10 @@ export interface Backend extends Coordination {
   get(collection: string, key: string): string | undefined | Promise<string | undefined>;
   /** Atomic and durable. Deletes for undefined. */
   set(collection: string, key: string, text: string | undefined): void | Promise<void>;
-  /** The text of every record, by where a person would find it. */
-  all(collection: string): Map<string, string> | Promise<Map<string, string>>;
+  /** The text of every record, or why it cannot be read, by where a person would find it. */
+  all(collection: string): Map<string, string | Error> | Promise<Map<string, string | Error>>;
   /** Where a person would find a record. */
   locate(collection: string, key: string): string;
+  /** The shared log, and the own log of `user` or else of every user. */
+  auditLogs(user?: string): Promise<AuditLogs>;
 }

@@ -23,7 +23,7 @@ export default function define(command: Command): void {
     .option("--account <name>", "only this account", parseName)
     .option("--id <id>", "only calls with this id as an argument, such as a file's")
     .option("--since <time>", "only the last 30m, 8h, 7d and so on", parseDuration)
-    .option("--failed", "only calls that were refused or failed")
+    .option("--failed", "only calls that were refused, failed or never finished")
     .option("--last <count>", 'how many to show, or "all"', parseCount, 50)
     .option("--json", "print one JSON object a line")
     .option("--all-users", "everyone's, on a host that people share");
@@ -38,7 +38,7 @@ async function audit(flags: Flags): Promise<void> {
   const latest: AuditRecord[] = [];
   let count = 0;
   await withStore(flags, async (store) => {
-    for await (const record of store.readAudit() as AsyncIterable<AuditRecord>) {
+    for await (const record of store.readAudit(flags.allUsers ? undefined : flags.user) as AsyncIterable<AuditRecord>) {
       if (record.time < from || !isWanted(record, flags)) continue;
       if (flags.last === Infinity) print(record);
       else latest[count % flags.last] = record;
@@ -57,7 +57,7 @@ function isWanted(record: AuditRecord, { user, allUsers, tool, account, id, fail
     (tool === undefined || (record.tool !== undefined && matchesPattern(tool, record.tool))) &&
     (account === undefined || record.account === account) &&
     (id === undefined || Object.values(call?.ids ?? {}).includes(id)) &&
-    (!failed || call?.failure !== undefined)
+    (!failed || call?.failure !== undefined || call?.unfinished === true)
   );
 }
 
@@ -67,11 +67,13 @@ function describe(record: AuditRecord, { allUsers }: Flags): string[] {
   const account = record.account && `as ${record.account}`;
   if (record.event !== "call") return [row(start, record.event, record.vendor ?? record.tool, account)];
   const ids = Object.entries(record.ids).map(([name, id]) => `${name}=${id}`);
-  const outcome = record.failure?.code ?? "ok";
+  const outcome = record.unfinished ? "unfinished" : (record.failure?.code ?? "ok");
   const decision = record.decision !== outcome && record.decision;
   return [
     row(start, record.tool, ...ids, account, decision, outcome, `${Math.round(record.durationMs)} ms`),
-    ...record.requests.map(({ method, url, status, failure }) => `    ${method} ${url} ${status ?? failure}`),
+    ...record.requests.map(
+      ({ method, url, status, failure }) => `    ${method} ${url} ${status ?? failure ?? "may have been sent"}`,
+    ),
     ...record.services.map((alias) => `    service ${alias}`),
   ];
 }

@@ -1,25 +1,87 @@
 // Numbered files of JSON lines. None is ever renamed, so processes append and rotate without a lock.
 import { closeSync, createReadStream, fstatSync, openSync, readSync, rmSync, statSync, writeSync } from "node:fs";
-import { join } from "node:path";
+import { open } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { MIB } from "../../../core/common/limits.ts";
 import { tryParseJson } from "../../../core/common/try-json.ts";
-import { ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "../../../node/home/private-file.ts";
+import {
+  fileNameFor,
+  flushFolder,
+  ifPresent,
+  makePrivateFolder,
+  namesIn,
+  PRIVATE_MODE,
+} from "../../../node/home/private-file.ts";
+import type { AuditLogs, OwnLog } from "../store.ts";
 
 const FILES_KEPT = 10;
+const OWN_FILE_BYTES = 2 * MIB;
+const OPEN_LOGS = 128;
 /** How long a process appends to one file before it looks whether another has begun the next. */
 const RECHECK_MS = 1000;
 
+/** The shared log in `audit/`, and each user's own in a folder under `audit-users/`. */
+export class FileAuditLogs {
+  readonly #users: string;
+  readonly #shared: FileAudit;
+  readonly #own = new Map<string, FileAudit>();
+
+  constructor(home: string) {
+    this.#users = join(home, "audit-users");
+    this.#shared = new FileAudit(join(home, "audit"));
+  }
+
+  append(record: object, own?: OwnLog): void | Promise<void> {
+    const log = own ? this.#logOf(own.user) : this.#shared;
+    const path = log.append(record);
+    if (own?.flush) return log.flush(path);
+  }
+
+  readers(user?: string): AuditLogs {
+    const names = namesIn(this.#users).filter((name) => !name.includes("."));
+    return {
+      shared: () => this.#shared.read(),
+      own: (user === undefined ? names : [fileNameFor(user)]).map((name) => () => this.#open(name).read()),
+    };
+  }
+
+  close(): void {
+    for (const log of [this.#shared, ...this.#own.values()]) log.close();
+    this.#own.clear();
+  }
+
+  #logOf(user: string): FileAudit {
+    if (this.#own.size > OPEN_LOGS) this.close();
+    const log = this.#own.get(user) ?? this.#open(fileNameFor(user));
+    this.#own.set(user, log);
+    return log;
+  }
+
+  #open(name: string): FileAudit {
+    const folder = join(this.#users, name);
+    return new FileAudit(folder, OWN_FILE_BYTES, [folder, this.#users, dirname(this.#users)]);
+  }
+}
+
+/** One log. */
 export class FileAudit {
   readonly #folder: string;
   readonly #fileBytes: number;
-  #current: { readonly file: number; readonly openedAt: number; size: number } | undefined;
+  readonly #foldersToFlush: readonly string[];
+  #current: { readonly path: string; readonly file: number; readonly openedAt: number; size: number } | undefined;
+  #lastFlush: Promise<unknown> = Promise.resolve();
+  /** By path, the flush that has not begun yet. */
+  readonly #nextFlush = new Map<string, Promise<void>>();
 
-  constructor(folder: string, fileBytes: number = 10 * MIB) {
+  /** A new file outlives a power cut only if the folders that lead to it do, so they are `foldersToFlush`. */
+  constructor(folder: string, fileBytes: number = 10 * MIB, foldersToFlush: readonly string[] = []) {
+    this.#foldersToFlush = foldersToFlush;
     this.#folder = folder;
     this.#fileBytes = fileBytes;
   }
 
-  append(record: object): void {
+  /** Returns the path of the file that took the record. */
+  append(record: object): string {
     const line = `${JSON.stringify(record)}\n`;
     const now = performance.now();
     if (this.#current && (this.#current.size >= this.#fileBytes || now - this.#current.openedAt > RECHECK_MS)) {
@@ -32,6 +94,22 @@ export class FileAudit {
       this.close();
       throw new Error("the disk is full");
     }
+    return this.#current.path;
+  }
+
+  /** Puts what was appended to `path` on the disk. All who ask while one flush is under way share the next. */
+  flush(path: string): Promise<void> {
+    let next = this.#nextFlush.get(path);
+    if (!next) {
+      next = this.#lastFlush.then(async () => {
+        // A handle of its own, since the log may close its file meanwhile.
+        const file = await open(path, "r+").finally(() => this.#nextFlush.delete(path));
+        await file.datasync().finally(() => file.close());
+      });
+      this.#nextFlush.set(path, next);
+      this.#lastFlush = next.catch(() => {});
+    }
+    return next;
   }
 
   /** Skips a line that a full disk cut short. */
@@ -56,7 +134,7 @@ export class FileAudit {
     return namesIn(this.#folder).filter((name) => /^\d{8}\.jsonl$/.test(name));
   }
 
-  #openNewest(): { file: number; size: number } {
+  #openNewest(): { path: string; file: number; size: number } {
     makePrivateFolder(this.#folder);
     const names = this.#names();
     let number = Number.parseInt(names.at(-1) ?? "1", 10);
@@ -69,7 +147,8 @@ export class FileAudit {
     try {
       const { size } = fstatSync(file);
       if (size > 0 && !endsLine(file, size)) writeSync(file, "\n");
-      return { file, size };
+      if (size === 0) for (const folder of this.#foldersToFlush) flushFolder(folder);
+      return { path: path(), file, size };
     } catch (error) {
       closeSync(file);
       throw error;

@@ -50,11 +50,15 @@ export function createFileRecords(home: string): Pick<Backend, "get" | "set" | "
       flushFolder(folder);
     },
     all(collection) {
-      const texts = new Map<string, string>();
+      const texts = new Map<string, string | Error>();
       for (const name of namesIn(join(home, collection))) {
         const path = join(home, collection, name);
-        const text = name.endsWith(".json") ? readText(path) : undefined;
-        if (text !== undefined) texts.set(path, text);
+        try {
+          const text = name.endsWith(".json") ? readText(path) : undefined;
+          if (text !== undefined) texts.set(path, text);
+        } catch (error) {
+          texts.set(path, error as Error);
+        }
       }
       return texts;
     },

@@ -6,7 +6,7 @@ import { storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
 import { MINUTE_MS } from "../window.ts";
-import { FileAudit } from "./file-audit.ts";
+import { FileAuditLogs } from "./file-audit.ts";
 import { FileRateLimiter } from "./file-rate.ts";
 import { createFileRecords } from "./file-records.ts";
 import { withFileLock } from "./lock.ts";
@@ -21,7 +21,7 @@ interface Ticket {
 export function createFileBackend(home: string): Backend {
   const records = createFileRecords(home);
   const rates = new FileRateLimiter(join(home, "rates"));
-  const audit = new FileAudit(join(home, "audit"));
+  const audit = new FileAuditLogs(home);
   const tickets = join(home, "tickets");
   const ticketPath = (ticket: string): string => join(tickets, `${fileNameFor(ticket)}.json`);
   const inTurn = createQueues();
@@ -31,8 +31,12 @@ export function createFileBackend(home: string): Backend {
     try {
       return work();
     } catch (error) {
-      throw storeUnavailable(home, error);
+      return fail(error);
     }
+  }
+
+  function fail(error: unknown): never {
+    throw storeUnavailable(home, error);
   }
 
   function withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
@@ -67,8 +71,8 @@ export function createFileBackend(home: string): Backend {
     take: (ticket) => withLock(`tickets/${ticket}`, async () => guarded(() => take(ticket))),
     withLock,
     rateLimiter: { take: async (key, perMinute) => guarded(() => rates.take(key, perMinute)) },
-    appendAudit: (record) => guarded(() => audit.append(record)),
-    readAudit: () => audit.read(),
+    appendAudit: (record, own) => guarded(() => audit.append(record, own))?.catch(fail),
+    auditLogs: async (user) => guarded(() => audit.readers(user)),
     async close() {
       rates.close();
       audit.close();

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { SetupError } from "../../../core/common/failure.ts";
+import { tryParseJson } from "../../../core/common/try-json.ts";
 import { LOCK_WAIT_MS, lockBusy, storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
@@ -11,6 +12,8 @@ import { createRedisRateLimiter } from "./redis-rate.ts";
 const PREFIX = "toolcell:";
 const AUDIT = `${PREFIX}audit`;
 const AUDIT_RECORDS_KEPT = 250_000;
+const OWN_AUDIT = `${PREFIX}audit-users:`;
+const OWN_RECORDS_KEPT = 40_000;
 const REPLY_TIMEOUT_MS = 3000;
 /** A lock lapses this long after its holder was last heard from. */
 const LEASE_MS = 10_000;
@@ -67,6 +70,22 @@ export async function createRedisBackend(url: URL): Promise<Backend> {
     }
   }
 
+  async function* readStream(stream: string): AsyncIterable<object> {
+    for (let from: string | undefined = "-"; from; ) {
+      const page: [string, string[]][] = await guarded(redis.xrange(stream, from, "+", "COUNT", 1000));
+      for (const [, [, json = ""]] of page) {
+        const record = tryParseJson<object>(json);
+        if (record) yield record;
+      }
+      from = page.length > 0 ? `(${page.at(-1)?.[0]}` : undefined;
+    }
+  }
+
+  async function ownStreams(): Promise<string[]> {
+    const pages: string[][] = await guarded(redis.scanStream({ match: `${OWN_AUDIT}*`, count: 1000 }).toArray());
+    return [...new Set(pages.flat())];
+  }
+
   const inTurn = createQueues();
   const rates = createRedisRateLimiter(redis, `${PREFIX}rate`);
   const hashOf = (collection: string): string => `${PREFIX}records:${collection}`;
@@ -89,15 +108,13 @@ export async function createRedisBackend(url: URL): Promise<Backend> {
     take: async (ticket) => (await guarded(redis.getdel(`${PREFIX}ticket:${ticket}`))) ?? undefined,
     withLock: (name, work) => inTurn(name, () => withLease(name, work)),
     rateLimiter: { take: (key, perMinute) => guarded(rates.take(key, perMinute)) },
-    async appendAudit(record) {
-      await guarded(redis.xadd(AUDIT, "MAXLEN", "~", AUDIT_RECORDS_KEPT, "*", "json", JSON.stringify(record)));
+    async appendAudit(record, own) {
+      const [stream, kept] = own ? [OWN_AUDIT + own.user, OWN_RECORDS_KEPT] : [AUDIT, AUDIT_RECORDS_KEPT];
+      await guarded(redis.xadd(stream, "MAXLEN", "~", kept, "*", "json", JSON.stringify(record)));
     },
-    async *readAudit() {
-      for (let from: string | undefined = "-"; from; ) {
-        const page: [string, string[]][] = await guarded(redis.xrange(AUDIT, from, "+", "COUNT", 1000));
-        for (const [, [, json]] of page) if (json) yield JSON.parse(json);
-        from = page.length > 0 ? `(${page.at(-1)?.[0]}` : undefined;
-      }
+    async auditLogs(user) {
+      const streams = user === undefined ? await ownStreams() : [OWN_AUDIT + user];
+      return { shared: () => readStream(AUDIT), own: streams.map((stream) => () => readStream(stream)) };
     },
     async close() {
       await redis.quit().catch(() => redis.disconnect());
