@@ -4,9 +4,11 @@ import { Ajv2019, type Options } from "ajv/dist/2019.js";
 import standalone from "ajv/dist/standalone/index.js";
 import type { JsonObject } from "../host/core/common/json.ts";
 import { AJV_OPTIONS } from "../host/core/schema/compile.ts";
+import { deriveFormats } from "./derive-formats.ts";
 
 /** Compiles the schemas of Toolcell's own formats now, so that reading a manifest or a policy needs no ajv. */
 export function compileFormats(): void {
+  deriveFormats();
   mkdirSync("dist/formats", { recursive: true });
   for (const name of readdirSync("schemas").filter((file) => file.endsWith(".json"))) {
     const validate = JSON.parse(readFileSync(join("schemas", name), "utf8"));

@@ -1,8 +1,11 @@
 // What the build learns from a package's source. `read` makes it, and `emit` writes it out.
 import type * as Ast from "assemblyscript";
 import type { Json, JsonObject } from "../../core/common/json.ts";
-import type { Effect, Example, IdRule, Permissions, Route } from "../../core/model/definition.ts";
+import type { Effect, Route, ToolMembers } from "../../core/model/format.ts";
+import type { PackageOptions } from "./options.ts";
 import type { SourceFile } from "./read/sources.ts";
+
+export type { PackageOptions };
 
 export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Payload" | "Json";
 
@@ -60,7 +63,7 @@ export interface DeclaredRoute {
   readonly route: Route;
 }
 
-export interface Action {
+export interface Action extends ToolMembers {
   readonly name: string;
   readonly file: SourceFile;
   readonly description: string;
@@ -73,35 +76,9 @@ export interface Action {
   readonly services: Readonly<Record<string, JsonObject>>;
   readonly effects: readonly Effect[];
   readonly scopes: readonly string[];
-  readonly examples: readonly Example[];
   readonly permission: string;
   readonly visibility: string;
   readonly origins: JsonObject;
-  readonly sensitive: boolean;
-  readonly exclusive: string | undefined;
-}
-
-/** The argument of `definePackage`. */
-export interface PackageOptions {
-  readonly id: string;
-  readonly name: string;
-  readonly version: string;
-  readonly description: string;
-  readonly origin?: string;
-  readonly credential?: {
-    readonly vendor: string;
-    readonly handle: string;
-    readonly audiences?: readonly string[];
-    readonly injection: JsonObject;
-    readonly scopes?: { readonly read: string[]; readonly write: string[] };
-    readonly auth: JsonObject;
-    readonly signIn?: JsonObject;
-  };
-  readonly ids?: Readonly<Record<string, IdRule>>;
-  readonly headers?: JsonObject;
-  readonly throttled?: Permissions["throttled"];
-  readonly requestsPerMinute?: number;
-  readonly origins?: JsonObject;
 }
 
 export interface PackageModel {

@@ -4,7 +4,8 @@ import { SetupError } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
 import { decodeText, encodeText } from "../../core/common/text.ts";
 import { type NetworkTarget, splitRouteUrl, type ToolDefinition } from "../../core/model/definition.ts";
-import { MANIFEST_FILE, type Manifest, type ManifestTool, PERMISSIONS_FILE } from "../../node/packages/manifest.ts";
+import { MANIFEST_FILE, PERMISSIONS_FILE } from "../../node/packages/manifest.ts";
+import type { Manifest, ManifestTool } from "../../node/packages/manifest-format.ts";
 import { parsePackage } from "../../node/packages/parse.ts";
 import { type PackageFiles, selectPackageFiles } from "../../node/packages/read.ts";
 import type { Candidate } from "./source.ts";
@@ -42,7 +43,7 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   for (const vendor of vendors.filter((name) => renamed(name) !== name)) {
     notes.push(`The vendor ${vendor} is named ${renamed(vendor)}, since IronClaw has its own [auth.${vendor}].`);
   }
-  const tools = runnable.map((tool): ManifestTool => {
+  const tools = runnable.map((tool) => {
     const declared = source.tools?.find((candidate) => candidate.id === tool.id) as ManifestTool;
     return {
       ...declared,

@@ -1,26 +1,23 @@
 // What a package declares, as plain JSON data. Every later stage reads this and never the package's files.
 import type { ValidateFunction } from "ajv";
 import type { Json, JsonObject } from "../common/json.ts";
+import type {
+  Effect,
+  GateValue,
+  IdRule,
+  PackageMembers,
+  Permission,
+  Route,
+  ToolMembers,
+  Visibility,
+} from "./format.ts";
+
+export type { Effect, GateValue, IdRule, Permissions, Route } from "./format.ts";
 
 /** Who makes a call: a model, a person's gesture in an app, or a routine. */
 export type Origin = "loop_run" | "product" | "automation";
-export type GateValue = "forbidden" | "ask_always" | "gated_unless_granted" | "consent_sufficient" | "ungated";
-export type HttpMethod = "GET" | "HEAD" | "POST" | "PUT" | "PATCH" | "DELETE";
-
-export type Effect =
-  | "read_filesystem"
-  | "network"
-  | "use_secret"
-  | "dispatch_capability"
-  | "write_filesystem"
-  | "delete_filesystem"
-  | "execute_code"
-  | "spawn_process"
-  | "modify_extension"
-  | "modify_approval"
-  | "modify_budget"
-  | "external_write"
-  | "financial";
+export type HttpMethod = Route["method"];
+export type Example = NonNullable<ToolMembers["examples"]>[number];
 
 const READING_EFFECTS: readonly Effect[] = ["read_filesystem", "network", "use_secret", "dispatch_capability"];
 
@@ -66,28 +63,6 @@ export interface BodyRule {
   readonly parts?: readonly (BodyRule & { readonly name?: string; readonly type?: Rule })[];
 }
 
-/** One kind of request that an action may make. */
-export interface Route extends BodyRule {
-  readonly method: HttpMethod;
-  /** Origin and path, without a query. A path segment is a string rule; `*` is any one segment. */
-  readonly url: string;
-  readonly query?: Rules;
-  /** Lower-case names. `accept` is always free; so is `content-type`, within the kind of body, unless listed. */
-  readonly headers?: Rules;
-  /**
-   * `"name"`: only when that argument is given. `"!name"`: only when it is not. `false` counts as not given.
-   * Several, with spaces between them, must all hold.
-   */
-  readonly when?: string;
-  /**
-   * Sending this write twice does no more than sending it once, so the host may retry it. Reads always are.
-   * A reference, such as `"{newIds.ids}"`, means: only when that value is present.
-   */
-  readonly repeatable?: boolean | string;
-  /** A member of a GET route's reply, such as `"{metadata.version}"`, that must be unchanged for a write to be retried. */
-  readonly precondition?: string;
-}
-
 /** Its parts, or else the route itself. */
 export function bodiesOf(route: Route): readonly BodyRule[] {
   return route.parts ?? [route];
@@ -101,58 +76,6 @@ export function bodiesThatAre(argument: string, routes: readonly Route[]): BodyR
 /** A route's `when`: for each argument that it names, whether that must be given or must not. */
 export function conditionsOf({ when }: Route): { name: string; given: boolean }[] {
   return (when?.split(" ") ?? []).map((word) => ({ name: word.replace(/^!/, ""), given: !word.startsWith("!") }));
-}
-
-/** How the host turns an argument into one id before the gate. */
-export interface IdRule {
-  /** Characters that an id may hold besides ASCII letters and digits. */
-  readonly characters: string;
-  /** Words that would reach another endpoint. Compared without regard to case. */
-  readonly reserved?: readonly string[];
-  readonly links?: {
-    readonly hosts: readonly string[];
-    /** Path segments that are followed by the id. A link that names two different ids is refused. */
-    readonly after?: readonly string[];
-    /** Path segments that are followed by a trail of ids, as in `folders/PARENT/CHILD`. The last one counts. */
-    readonly lastAfter?: readonly string[];
-    /** Query names whose value is the id. */
-    readonly query?: readonly string[];
-    /** Query names that reach the guest as `links.<argument>.<name>` in its context. */
-    readonly keep?: readonly string[];
-  };
-}
-
-export interface Example {
-  readonly prompt: string;
-  readonly arguments: JsonObject;
-}
-
-/** `toolcell.json`, beside `manifest.toml`: all that IronClaw's manifest has no key for. */
-export interface Permissions {
-  readonly version: 1;
-  readonly requests_per_minute?: number;
-  /** By status, words in a reply that mean "slow down" as 429 does. */
-  readonly throttled?: Readonly<Record<string, readonly string[]>>;
-  readonly ids?: Readonly<Record<string, IdRule>>;
-  /** By vendor: what sign-in needs beyond the manifest's `[auth.*]`. */
-  readonly auth?: Readonly<Record<string, JsonObject>>;
-  /** By capability id. */
-  readonly tools: Readonly<Record<string, ToolPermissions>>;
-}
-
-export interface ToolPermissions {
-  readonly routes?: Readonly<Record<string, Route>>;
-  /** By alias: the host services that the action may call, each with settings such as `{ "path": "{path}" }`. */
-  readonly services?: Readonly<Record<string, JsonObject>>;
-  /** Argument name → the name of its id rule. */
-  readonly ids?: Readonly<Record<string, string>>;
-  /** No wildcard grant covers it. */
-  readonly sensitive?: boolean;
-  /** An argument's name. The package's calls that have the same value for theirs run one at a time. */
-  readonly exclusive?: string;
-  /** String arguments that the guest gets empty. The host writes each where a route's whole `text` is that argument. */
-  readonly withheld?: readonly string[];
-  readonly examples?: readonly Example[];
 }
 
 export type Injection =
@@ -176,7 +99,7 @@ export interface NetworkTarget {
   readonly port?: number;
 }
 
-export interface ToolDefinition {
+export interface ToolDefinition extends ToolMembers {
   /** `<package>.<action>`. */
   readonly id: string;
   readonly description: string;
@@ -184,13 +107,12 @@ export interface ToolDefinition {
   readonly outputSchema?: JsonObject;
   /** The prompt document, in Markdown. */
   readonly prompt?: string;
-  readonly examples: readonly Example[];
+  readonly examples: Example[];
   readonly effects: readonly Effect[];
-  readonly defaultPermission: "allow" | "ask" | "deny";
-  readonly visibility: "model" | "host_internal" | "api";
+  readonly defaultPermission: Permission;
+  readonly visibility: Visibility;
   readonly origins: Readonly<Partial<Record<Origin, GateValue>>>;
   readonly sensitive: boolean;
-  readonly exclusive?: string;
   readonly withheld?: readonly string[];
   readonly credentials: readonly CredentialNeed[];
   /** Absent when the package has no `toolcell.json`. The tool is then held to its audiences and targets. */
@@ -198,11 +120,11 @@ export interface ToolDefinition {
   readonly networkTargets: readonly NetworkTarget[];
   readonly maxRequestBytes?: number;
   readonly services: Readonly<Record<string, JsonObject>>;
-  /** By argument name. */
-  readonly ids: Readonly<Record<string, IdRule>>;
+  /** By argument name. `kind` is the name of the rule in the package's `ids`. */
+  readonly ids: Readonly<Record<string, IdRule & { readonly kind: string }>>;
 }
 
-export interface PackageDefinition {
+export interface PackageDefinition extends PackageMembers {
   readonly id: string;
   readonly name: string;
   readonly version: string;
@@ -214,7 +136,7 @@ export interface PackageDefinition {
   readonly tools: readonly ToolDefinition[];
   /** By vendor: the manifest's `[auth.<vendor>]` table, with the members of `toolcell.json`'s `auth` added. */
   readonly auth: Readonly<Record<string, JsonObject>>;
-  readonly throttled: Readonly<Record<string, readonly string[]>>;
+  readonly throttled: NonNullable<PackageMembers["throttled"]>;
   readonly requestsPerMinute?: number;
   /** One sentence for each tool or table that this host cannot use. */
   readonly leftOut: readonly string[];

@@ -10,6 +10,8 @@ import { toolcellVersion } from "../version.ts";
 
 export const PIN_VERSION = 1;
 const PIN_SUFFIX = ".json";
+/** Names a cached `PackageIndex`. Raise it when parsing the same files gives another result. */
+const INDEX_FORMAT = "index2";
 
 export interface Pin {
   readonly version: typeof PIN_VERSION;
@@ -62,7 +64,8 @@ async function loadPinned(home: string, id: string, { digest, folder, paths }: P
   const root = join(packagesFolder(home), folder);
   const files = new Map(paths.map((path) => [path, readFileSync(join(root, path))]));
   if (digestOf(files) !== digest) throw new Error(`a file in ${root} has changed since it was installed`);
-  const index = await cached(cacheFolder(home), `${digest}.${toolcellVersion()}`, () => indexPackage(files));
+  const entry = `${digest}.${INDEX_FORMAT}.${toolcellVersion()}`;
+  const index = await cached(cacheFolder(home), entry, () => indexPackage(files));
   if (index.definition.id !== id) throw new Error(`its pin is that of ${index.definition.id}`);
   return packageOf(index, files, "installed");
 }

@@ -7,24 +7,14 @@ import type { Package, PackageDefinition, Permissions, ToolDefinition, Trust } f
 import { checkSchemaShape } from "../../core/schema/shape.ts";
 import { sha256 } from "../sha256.ts";
 import { checkDocument } from "./documents.ts";
-import { documentPaths, MANIFEST_FILE, type Manifest, PERMISSIONS_FILE, parseManifest } from "./manifest.ts";
+import { documentPaths, MANIFEST_FILE, PERMISSIONS_FILE, parseManifest } from "./manifest.ts";
+import type { Manifest } from "./manifest-format.ts";
 import type { PackageFiles } from "./read.ts";
 import { defineTool, whyUnusable } from "./tool.ts";
 
 const MAX_TEXT_BYTES = MIB;
 const MAX_DOCUMENTS_BYTES = 8 * MIB;
-const USED_KEYS = [
-  "schema_version",
-  "id",
-  "name",
-  "version",
-  "description",
-  "trust",
-  "metadata",
-  "runtime",
-  "tools",
-  "auth",
-];
+const USED_KEYS = "schema_version id name version description trust metadata runtime tools auth".split(" ");
 
 /** All that parsing finds, in a form that can be stored. */
 export interface PackageIndex {
@@ -69,13 +59,13 @@ export async function indexPackage(files: PackageFiles): Promise<PackageIndex> {
     tools.push(defineTool(declared, documents, manifest, permissions));
   }
   const { id, name, version, description, auth = {} } = manifest;
-  const recipes = Object.entries(auth).map(([vendor, recipe]) => [
-    vendor,
-    { ...member(permissions?.auth ?? {}, vendor), ...recipe },
-  ]);
+  const { version: _, tools: _tools, auth: signIn = {}, requests_per_minute, ...members } = permissions ?? {};
+  const recipes = Object.entries(auth).map(([vendor, recipe]) => [vendor, { ...member(signIn, vendor), ...recipe }]);
   return {
     componentPath: manifest.runtime.module,
     definition: {
+      throttled: {},
+      ...members,
       id,
       name,
       version,
@@ -84,8 +74,7 @@ export async function indexPackage(files: PackageFiles): Promise<PackageIndex> {
       componentDigest: sha256(component),
       tools,
       auth: Object.fromEntries(recipes),
-      throttled: permissions?.throttled ?? {},
-      requestsPerMinute: permissions?.requests_per_minute,
+      requestsPerMinute: requests_per_minute,
       leftOut,
     },
   };

@@ -6,7 +6,6 @@ import {
   bodiesThatAre,
   type CredentialNeed,
   conditionsOf,
-  type IdRule,
   type Injection,
   isRead,
   type Permissions,
@@ -15,7 +14,7 @@ import {
 } from "../../core/model/definition.ts";
 import { referencesIn } from "../../core/model/template.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
-import type { Manifest, ManifestCredential, ManifestTool } from "./manifest.ts";
+import type { Manifest, ManifestCredential, ManifestTool } from "./manifest-format.ts";
 
 const INJECTIONS: readonly string[] = ["header", "query_param", "basic"] satisfies Injection["type"][];
 const BODY_KINDS = ["json", "form", "text", "parts"];
@@ -41,9 +40,12 @@ export function defineTool(
   const fail = (problem: string): never => {
     throw new SetupError(`${declared.id} ${problem}.`);
   };
-  const idRule = (name: string): IdRule =>
-    member(permissions?.ids ?? {}, name) ?? fail(`uses an unknown id rule "${name}"`);
+  const idRule = (kind: string): ToolDefinition["ids"][string] => ({
+    ...(member(permissions?.ids ?? {}, kind) ?? fail(`uses an unknown id rule "${kind}"`)),
+    kind,
+  });
   const tool: ToolDefinition = {
+    ...own,
     id: declared.id,
     description: declared.description,
     ...documents,
@@ -53,8 +55,6 @@ export function defineTool(
     visibility: declared.visibility ?? "model",
     origins: declared.origin_gate_matrix ?? {},
     sensitive: own.sensitive ?? false,
-    exclusive: own.exclusive,
-    withheld: own.withheld,
     credentials: (declared.credentials ?? []).map((credential) => defineNeed(credential, manifest, fail)),
     routes: permissions && (own.routes ?? {}),
     networkTargets: declared.network_targets ?? [],

@@ -1,7 +1,13 @@
 // Every file of a package but its component.
 import { stringify } from "smol-toml";
 import type { JsonObject } from "../../../core/common/json.ts";
-import type { Permissions, Route, ToolPermissions } from "../../../core/model/definition.ts";
+import {
+  type Permissions,
+  packageMembers,
+  type Route,
+  type ToolPermissions,
+  toolMembers,
+} from "../../../core/model/format.ts";
 import {
   type Action,
   audiencesOf,
@@ -101,14 +107,14 @@ function permissionsOf({ options, actions }: PackageModel): Permissions {
   return {
     version: 1,
     requests_per_minute: options.requestsPerMinute,
-    throttled: options.throttled,
-    ids: options.ids,
+    ...pick(options, packageMembers.shape),
     auth: credential?.signIn && { [credential.vendor]: credential.signIn },
     tools: Object.fromEntries(actions.map((action) => [`${options.id}.${action.name}`, toolPermissions(action)])),
   };
 }
 
-function toolPermissions({ routes, services, input, sensitive, exclusive, examples }: Action): ToolPermissions {
+function toolPermissions(action: Action): ToolPermissions {
+  const { routes, services, input } = action;
   const ids = input.members.flatMap(({ publicName, type }) =>
     "constraints" in type && type.constraints.id ? [[publicName, type.constraints.id]] : [],
   );
@@ -117,11 +123,13 @@ function toolPermissions({ routes, services, input, sensitive, exclusive, exampl
     routes: Object.fromEntries(Object.entries(routes).map(([name, route]) => [name, permissionOf(route)])),
     ...(Object.keys(services).length > 0 && { services }),
     ...(ids.length > 0 && { ids: Object.fromEntries(ids) }),
-    ...(sensitive && { sensitive }),
-    ...(exclusive && { exclusive }),
     ...(withheld.length > 0 && { withheld }),
-    ...(examples.length > 0 && { examples }),
+    ...pick(action, toolMembers.shape),
   };
+}
+
+function pick(source: object, names: object): object {
+  return Object.fromEntries(Object.entries(source).filter(([name]) => name in names));
 }
 
 /** A route as toolcell.json has it. Its redirects are in the manifest, and a part may have any filename. */
@@ -130,7 +138,9 @@ function permissionOf({ redirects, ...route }: SourceRoute): Route {
 }
 
 function promptOf({ id }: PackageOptions, action: Action): string {
-  const examples = action.examples.map((example) => `- ${example.prompt}: \`${JSON.stringify(example.arguments)}\``);
+  const examples = (action.examples ?? []).map(
+    (example) => `- ${example.prompt}: \`${JSON.stringify(example.arguments)}\``,
+  );
   const sections = [
     `# ${id}.${action.name}`,
     action.description,

@@ -4,12 +4,12 @@ import { SetupError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { type Effect, type Route, writes } from "../../../core/model/definition.ts";
 import { type Action, audiencesOf, type ClassType, type PackageOptions, type Type } from "../model.ts";
+import { type ActionOptions, actionOptions } from "../options.ts";
 import { schemaOf } from "../schemas.ts";
 import { takeOptions } from "./calls.ts";
 import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { lookUpExport, reachableFrom } from "./names.ts";
-import { ACTION_OPTIONS } from "./option-schemas.ts";
 import type { Permit, Permits } from "./permits.ts";
 import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import { checkPayloads, checkPermit, checkTies } from "./ties.ts";
@@ -40,7 +40,7 @@ export function readAction(reading: Reading, file: SourceFile): Action {
 
   const node = takeOptions(sources, file, "action");
   const named = node ? takeNamedRoutes(sources, node) : undefined;
-  const options = node ? evaluateAs<Partial<Action>>(sources, file, node, ACTION_OPTIONS) : {};
+  const options: ActionOptions = node ? evaluateAs(sources, file, node, actionOptions) : {};
   const reached = [run.node, ...(named ? [named] : [])].flatMap((start) =>
     reachableFrom(sources, { file, node: start }),
   );
@@ -48,6 +48,7 @@ export function readAction(reading: Reading, file: SourceFile): Action {
   const { routes, services } = grant(name, permits);
   const effects = [...new Set([...effectsOf(Object.values(routes), shared), ...(options.effects ?? [])])];
   const action: Action = {
+    ...options,
     name,
     file,
     description: oneLine(description),
@@ -59,12 +60,9 @@ export function readAction(reading: Reading, file: SourceFile): Action {
     services: { ...services, ...options.services },
     effects,
     scopes: options.scopes ?? shared.credential?.scopes?.[effects.includes("external_write") ? "write" : "read"] ?? [],
-    examples: options.examples ?? [],
     permission: options.permission ?? (writes(effects) ? "ask" : "allow"),
     visibility: options.visibility ?? "model",
     origins: { ...ORIGINS, ...shared.origins, ...options.origins },
-    sensitive: options.sensitive ?? false,
-    exclusive: options.exclusive,
   };
   for (const permit of permits) checkPermit(action, permit);
   checkPayloads(action, run);
@@ -73,7 +71,7 @@ export function readAction(reading: Reading, file: SourceFile): Action {
 }
 
 function checkOptions(sources: Sources, action: Action, node: Ast.Node): void {
-  const { file, services, exclusive, examples } = action;
+  const { file, services, exclusive, examples = [] } = action;
   checkTies(action, { file, node }, [services, exclusive && `{${exclusive}}`]);
   const schema = schemaOf(action.input, "input");
   for (const [index, example] of examples.entries()) {

@@ -1,9 +1,12 @@
 import { Ajv, type ErrorObject } from "ajv";
 import type * as Ast from "assemblyscript";
+import type { ZodType } from "zod";
 import type { Json } from "../../../core/common/json.ts";
+import { jsonSchemaOf } from "../../../core/model/format.ts";
 import { lookUp } from "./names.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
 
+const schemas = new Map<ZodType, object>();
 const ajv = new Ajv({ strict: false, validateFormats: false });
 
 /** The value of a literal, a top-level `const`, a sum or a template string. */
@@ -47,9 +50,10 @@ export function evaluate(sources: Sources, file: SourceFile, node: Ast.Expressio
 }
 
 /** Evaluates a declaration's options. A fault is reported at the member that has it. */
-export function evaluateAs<T>(sources: Sources, file: SourceFile, node: Ast.Expression, schema: object): T {
+export function evaluateAs<T>(sources: Sources, file: SourceFile, node: Ast.Expression, format: ZodType<T>): T {
   const value = evaluate(sources, file, node);
-  checkValue(sources, file, node, value, schema);
+  if (!schemas.has(format)) schemas.set(format, jsonSchemaOf(format));
+  checkValue(sources, file, node, value, schemas.get(format) as object);
   return value as T;
 }
 

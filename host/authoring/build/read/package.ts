@@ -2,13 +2,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SetupError } from "../../../core/common/failure.ts";
 import { shippedPath } from "../../../node/paths.ts";
-import type { PackageModel, PackageOptions } from "../model.ts";
+import type { PackageModel } from "../model.ts";
+import { packageOptions } from "../options.ts";
 import { readAction } from "./actions.ts";
 import { takeOptions } from "./calls.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { hasHook, readExtraOutput } from "./hooks.ts";
 import { isCore } from "./names.ts";
-import { PACKAGE_OPTIONS } from "./option-schemas.ts";
 import { readCalls, readPermits } from "./permits.ts";
 import { located, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
@@ -30,7 +30,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   const actionFiles = names.sort().map((name) => sources.load(join(actionsDir, name)));
   const node = takeOptions(sources, file, "definePackage");
   if (!node) throw new SetupError(located(file, 1, "Call definePackage({ … }) here."));
-  const options = evaluateAs<PackageOptions>(sources, file, node, PACKAGE_OPTIONS);
+  const options = evaluateAs(sources, file, node, packageOptions);
   if (options.credential) {
     const { auth, signIn } = options.credential;
     const schema = JSON.parse(readFileSync(shippedPath("schemas", "auth.v1.json"), "utf8"));

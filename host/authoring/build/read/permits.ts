@@ -1,10 +1,11 @@
 import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../../core/common/json.ts";
+import { table } from "../../../core/model/format.ts";
 import type { DeclaredRoute, PackageOptions } from "../model.ts";
+import { text } from "../options.ts";
 import { declarationKind, replace } from "./calls.ts";
 import { evaluateAs } from "./constants.ts";
 import { declarationsOf, walk } from "./names.ts";
-import { SETTINGS } from "./option-schemas.ts";
 import { readRoute } from "./routes.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
 import type { Types } from "./types.ts";
@@ -37,8 +38,8 @@ export function readPermits(sources: Sources, files: SourceFile[], types: Types,
         permits.set(node, { kind, file, node, name: node.name.text, number, route });
         replace(file, call, `changetype<__Route<${listed}>>(${number})`);
       } else {
-        const alias = evaluateAs<string>(sources, file, call.args[0], { type: "string", minLength: 1 });
-        const settings = call.args[1] ? evaluateAs<JsonObject>(sources, file, call.args[1], SETTINGS) : {};
+        const alias = evaluateAs(sources, file, call.args[0], text);
+        const settings = call.args[1] ? evaluateAs(sources, file, call.args[1], table) : {};
         permits.set(node, { kind, file, node, alias, settings });
         replace(file, call, `changetype<__Service<${listed}>>(${JSON.stringify(alias)})`);
       }

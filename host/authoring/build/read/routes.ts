@@ -2,8 +2,8 @@ import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../../core/common/json.ts";
 import type { Route } from "../../../core/model/definition.ts";
 import type { PackageOptions } from "../model.ts";
+import { routeOptions } from "../options.ts";
 import { evaluate, evaluateAs } from "./constants.ts";
-import { ROUTE_OPTIONS } from "./option-schemas.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
 
 const TARGET = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (https:\/\/[a-z0-9.-]+(?::\d+)?)?(\/[^\s?#]*)$/;
@@ -22,7 +22,7 @@ export function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpr
   if (/[{}]/.test(`${path}`.replace(/\{[^{}]+\}/g, "")))
     throw mistake(file, call, "A brace in the path has no partner.");
   if (!origin) throw mistake(file, call, "Give a whole URL here, or an `origin` in package.ts.");
-  const options = optionsNode ? evaluateAs<JsonObject>(sources, file, optionsNode, ROUTE_OPTIONS) : {};
+  const options = (optionsNode ? evaluateAs(sources, file, optionsNode, routeOptions) : {}) as JsonObject;
   const parts = (options.parts ?? []) as JsonObject[];
   const bodyCount = (holder: JsonObject): number => BODIES.filter((kind) => kind in holder).length;
   if (bodyCount(options) > (method === "GET" || method === "HEAD" ? 0 : 1) || parts.some((it) => bodyCount(it) !== 1)) {
