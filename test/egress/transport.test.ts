@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { Socket } from "node:net";
+import tls from "node:tls";
 import { gzipSync } from "node:zlib";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Deadline } from "../../host/core/common/deadline.ts";
 import { checkEndpoints } from "../../host/core/egress/endpoints.ts";
 import { requirePublic } from "../../host/core/egress/public-address.ts";
@@ -42,7 +44,9 @@ describe("addresses", () => {
     ["uniqueLocal", "fd00::1"],
     ["linkLocal", "fe80::1"],
     ["ipv4Mapped", "::ffff:10.0.0.1"],
-    ["rfc6052", "64:ff9b::a00:1"],
+    ["private", "64:ff9b::a00:1"],
+    ["loopback", "64:ff9b::7f00:1"],
+    ["rfc6052", "64:ff9b:1::5db8:d822"],
     ["6to4", "2002:a00:1::"],
     ["teredo", "2001:0:a00:1::"],
     ["reserved", "::a00:1"],
@@ -83,6 +87,49 @@ describe("addresses", () => {
     "http://127.0.0.1/v1",
     "file:///x",
   ])("an endpoint cannot be %s", (target) => expect(() => checkEndpoints({ [API]: target })).toThrow(/endpoint/));
+});
+
+describe("unusual networks", () => {
+  /** What a TLS socket would be given. None is opened. */
+  async function attempt(host, ...addresses) {
+    const given = {};
+    const connect = vi.spyOn(tls, "connect").mockImplementation((options) => {
+      const socket = new Socket();
+      options.lookup(options.host, { all: true }, (error, answers) => {
+        Object.assign(given, options, { addresses: error ? [] : answers.map(({ address }) => address) });
+        socket.destroy(error ?? new Error("stopped before connecting"));
+      });
+      return socket;
+    });
+    onTestFinished(() => connect.mockRestore());
+    const error = await get(transportWith({ resolve: answering(...addresses) }), `https://${host}/`).catch((e) => e);
+    return { ...given, error };
+  }
+
+  test.each(["www.googleapis.com", "oauth2.googleapis.com"])("a fake-IP VPN reaches the bundled %s", async (host) => {
+    const given = await attempt(host, "198.18.0.7", "fc00::7", "10.0.0.7");
+    expect(given).toMatchObject({ addresses: ["198.18.0.7"], servername: host });
+    expect(given.rejectUnauthorized).not.toBe(false);
+  });
+
+  test.each([
+    ["api.example.com", "198.19.0.7", "fake-IP mode"],
+    ["www.googleapis.com.example.com", "198.18.0.7", "fake-IP mode"],
+    ["www.googleapis.com", "10.0.0.7", "(private)"],
+  ])("%s at %s is still refused", async (host, address, words) => {
+    expect(await attempt(host, address)).toMatchObject({
+      addresses: [],
+      error: { code: "private_address", message: expect.stringContaining(words) },
+    });
+  });
+
+  test("DNS64 reaches a public address", async () => {
+    expect((await attempt("api.example.com", "64:ff9b::5db8:d822")).addresses).toEqual(["64:ff9b::5db8:d822"]);
+  });
+
+  test("a link that takes two seconds to connect is waited for", async () => {
+    expect((await attempt("api.example.com", "93.184.216.34")).autoSelectFamilyAttemptTimeout).toBeGreaterThan(2000);
+  });
 });
 
 describe("proxies", () => {

@@ -5,7 +5,7 @@ import type { Hop } from "../../core/egress/egress.ts";
 import type { Endpoints } from "../../core/egress/endpoints.ts";
 import { requirePublic } from "../../core/egress/public-address.ts";
 import { refusal } from "../../core/egress/refusal.ts";
-import { pinnedLookup, type Resolver, resolvePublic } from "./address.ts";
+import { pinnedLookup, type Resolver, resolveAllowed } from "./address.ts";
 import { dispatch } from "./dispatch.ts";
 
 interface NodeTransportOptions {
@@ -20,6 +20,9 @@ interface NodeTransport {
   close(): Promise<void>;
 }
 
+/** How long a socket tries one address before the next. Node's own 250 ms is less than a satellite link needs. */
+const SLOW_LINK = { autoSelectFamilyAttemptTimeout: 2500 };
+
 const systemResolver: Resolver = async (hostname) =>
   (await import("node:dns/promises")).lookup(hostname, { all: true });
 
@@ -32,13 +35,14 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
   let internet: Promise<Dispatcher> | undefined;
 
   async function openInternet(): Promise<Dispatcher> {
-    const settings = { connect: { lookup: pinnedLookup(resolve) }, allowH2: false };
+    const settings = { connect: { ...SLOW_LINK, lookup: pinnedLookup(resolve) }, allowH2: false };
     if (!proxy) return new (await import("undici/lib/dispatcher/agent.js")).default(settings);
     const { EnvHttpProxyAgent } = await import("undici");
     const httpsProxy = proxy.includes("://") ? proxy : `http://${proxy}`;
     try {
       return new EnvHttpProxyAgent({
         ...settings,
+        proxyTls: SLOW_LINK,
         httpProxy: "",
         httpsProxy,
         noProxy: env.no_proxy || env.NO_PROXY || "",
@@ -57,7 +61,7 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
     if (isIP(literal)) return requirePublic(hostname, [literal]);
     if (!proxy) return;
     // The proxy connects, so nothing can be pinned. Behind one, public names often do not resolve at all.
-    await resolvePublic(hostname, resolve).catch((error: unknown) => {
+    await resolveAllowed(hostname, resolve).catch((error: unknown) => {
       if (error instanceof CallError) throw error;
     });
   }
