@@ -48,6 +48,10 @@ describe("the plan", () => {
     await expect(planLogin("acme", [packageOf(), writer(["read"])], true)).rejects.toThrow("also allow writer.run");
   });
 
+  test("a scope that another covers is not asked for", async () => {
+    expect((await planLogin("acme", [packageOf(), writer(["write"])], false)).scopes).toEqual(["write"]);
+  });
+
   test("an unknown vendor is told the known ones", async () => {
     await expect(planLogin("acne", [packageOf()], false)).rejects.toThrow("Choose one of: acme");
   });
@@ -98,6 +102,7 @@ describe("a client file", () => {
     ["", "not valid JSON"],
     [[client], "must hold a JSON object"],
     [{ installed: { client_secret: "secret-1" } }, 'has no "client_id"'],
+    [{ installed: { client_id: "id-1" } }, "Add a new secret"],
     [{ web: client }, '"Desktop app"'],
     [{ type: "service_account", client_id: "1" }, "Use --service-account"],
   ])("a fault is named, and no secret quoted: case %#", async (content, cause) => {

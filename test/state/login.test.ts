@@ -3,7 +3,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, expect, test } from "vitest";
+import { loadBundled } from "../../host/node/packages/bundled.ts";
 import { type DriveSimulator, startDriveSimulator } from "../../host/simulator/index.ts";
+import { notes } from "../supply/support.ts";
 import { type AuthServer, CLIENT, signIn, startAuthServer, startLogin } from "../support/accounts.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 import { guest, packageFolder, RELAY, request } from "../support/components.ts";
@@ -33,7 +35,7 @@ test("a person signs in with PKCE, calls through a 401, and is told to sign in a
     code_challenge_method: "S256",
     access_type: "offline",
     prompt: "consent",
-    scope: expect.stringContaining(DRIVE),
+    scope: DRIVE,
   });
   expect(auth.requests).toMatchObject([{ ...CLIENT, code_verifier: expect.stringMatching(/^[\w-]{43,}$/) }]);
   expect(stdout).toMatch(/default: owner@example\.com.*7 days/s);
@@ -87,7 +89,44 @@ test("a login that is declined, or gives no useful scope, saves nothing", async 
   await expect(signIn(auth, env)).rejects.toThrow("did not finish: access_denied");
   auth.scopes = [`${DRIVE}.file`];
   await expect(signIn(auth, env)).rejects.toThrow("None of these scopes was granted");
+  auth.scopes = [`${DRIVE}.readonly`];
+  await expect(signIn(auth, env)).rejects.toThrow("--read-only");
   expect(textUnder(env.TOOLCELL_HOME)).toBe("");
+});
+
+/** A package that signs in as Drive does. */
+function googlePackage(id: string, scopes: string[] = []) {
+  const { definition } = loadBundled("google-drive");
+  const { method, display_name, authorization_endpoint, token_endpoint, token_response } = definition.auth.google!;
+  const google = { method, display_name, authorization_endpoint, token_endpoint, token_response, scopes };
+  const audience = { scheme: "https", host: "api.example.com" };
+  const credentials = [
+    { handle: "key", vendor: "google", audience, scopes, injection: definition.tools[0]!.credentials[0]!.injection },
+  ];
+  return notes({ id, tool: { credentials }, manifest: { auth: { google } } });
+}
+
+test("a login says which scopes were not allowed", async () => {
+  auth.scopes = [DRIVE];
+  const { stderr } = await signIn(auth, env, ["--package", googlePackage("mail", ["mail.read"])]);
+  expect(stderr).toMatch(/not allowed: mail\.read\./);
+});
+
+test("a login admits an installed package only if it is named, or was accepted for that very account", async () => {
+  const admits = async (...flags: string[]) => (await signIn(auth, env, flags)).stdout.includes("for notes at");
+  expect((await run("install", googlePackage("notes", ["notes.read"]), "--yes")).code).toBe(0);
+  const plain = await signIn(auth, env);
+  expect([plain.stdout.includes("notes"), plain.address.searchParams.get("scope")]).toEqual([false, DRIVE]);
+  expect(plain.stderr).toContain("--package notes");
+
+  expect(await admits("--package", "notes")).toBe(true);
+  expect(await Promise.all([admits(), admits("--user", "ops"), admits("--account", "work")])).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  auth.user = "sales@example.com";
+  expect(await admits()).toBe(false);
 });
 
 test("status shows that the environment wins, and --endpoint cannot move the stored account", async () => {

@@ -29,7 +29,7 @@ async function answering(answers: string[], ...args: string[]) {
     shown += chunk;
   });
   child.stderr.on("data", (chunk) => {
-    if (!String(chunk).includes("[y/N]") || answers.length === 0) return;
+    if (!/\[y\/N\]|Key: /.test(chunk) || answers.length === 0) return;
     child.stdin[answers.length === 1 ? "end" : "write"](`${answers.shift()}\n`);
   });
   const [code] = await once(child, "close");
@@ -90,4 +90,19 @@ it("sends a stored account to a new server only when a person says so", async ()
 
   await run("install", notes({ required: true }), "--yes");
   expect((await call()).ok).toBe(true);
+});
+
+it("gives a new key to an installed package only if the person names or accepts it", async () => {
+  await run("logout", "example");
+  await run("install", notes({ required: true }), "--yes");
+  const login = (...flags: string[]) => toolcell(["login", "example", ...flags], { env, input: "a-new-secret-key" });
+  expect(await login()).toMatchObject({ code: 1, stderr: expect.stringContaining("--package notes") });
+  expect((await answering(["n"], "login", "example")).code).toBe(1);
+  expect((await call()).error.message).toContain("toolcell login example --package notes`");
+
+  expect((await answering(["y", "a-new-secret-key"], "login", "example")).code).toBe(0);
+  expect((await login()).code).toBe(0);
+  expect((await call()).ok).toBe(true);
+  expect((await login("--user", "ops")).code).toBe(1);
+  expect((await login("--user", "ops", "--package", "notes")).code).toBe(0);
 });

@@ -1,4 +1,5 @@
 // A stored account. It carries all that a refresh needs, so no package can later choose where its secrets go.
+import type { Package } from "../../core/model/definition.ts";
 import { commandLine } from "../../core/model/shell.ts";
 import type { Change, Collection, Store } from "../store/store.ts";
 import type { OAuthRecipe } from "./recipe.ts";
@@ -115,8 +116,17 @@ export function updateAccount(
   });
 }
 
-export function loginCommand({ user, vendor, name }: AccountId, flags: string = ""): string {
-  return `\`${commandLine(`login ${vendor}${flags}`, { account: name === DEFAULT_ACCOUNT ? undefined : name, user })}\``;
+/** The command that signs this account in, in backticks. It names `owner`, unless that is bundled. */
+export function loginCommand({ user, vendor, name }: AccountId, flags: string = "", owner?: Package): string {
+  const named = owner?.trust === "bundled" ? undefined : (owner?.source ?? owner?.definition.id);
+  const options = { package: named, account: name === DEFAULT_ACCOUNT ? undefined : name, user };
+  return `\`${commandLine(`login ${vendor}${flags}`, options)}\``;
+}
+
+/** The flags that sign an account in again as the same kind, and with no more access. */
+export function flagsOf(account: Account): string {
+  if (account.kind === "api_key") return "";
+  return `${account.kind === "oauth" ? "" : " --service-account FILE"}${account.readOnly ? " --read-only" : ""}`;
 }
 
 export function describeAccount({ vendor, name }: AccountId): string {

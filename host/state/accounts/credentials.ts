@@ -11,6 +11,7 @@ import {
   chooseAccount,
   DEFAULT_ACCOUNT,
   describeAccount,
+  flagsOf,
   loginCommand,
   type TokenAccount,
 } from "./account.ts";
@@ -59,9 +60,10 @@ function checkBinding(account: Account, { package: owner, need, endpoint }: Cred
   const refuse = (reason: string): CallError =>
     new CallError("auth_required", "credential_not_accepted", `${describeAccount(account)} ${reason}.`);
   if (!accepts(account, owner, need.audience)) {
+    const bundled = owner.trust === "bundled" ? ` --package ${owner.definition.id}` : "";
     throw refuse(
       `was not accepted for this version of ${owner.definition.id} at ${need.audience}. ` +
-        `A person can install the package, or run ${loginCommand(account)} with --package naming it`,
+        `A person can install the package, or run ${loginCommand(account, `${flagsOf(account)}${bundled}`, owner)}`,
     );
   }
   const bound = member(withSiblingAudiences(account.endpoints, [owner]), need.audience) ?? need.audience;
@@ -103,11 +105,11 @@ function tokenCredential(found: TokenAccount, needed: readonly string[], refresh
 }
 
 function notSignedIn(
-  { user, need: { vendor }, account }: CredentialQuery,
+  { package: owner, user, need: { vendor }, account }: CredentialQuery,
   others: readonly Account[],
   note?: string,
 ): CallError {
-  const login = loginCommand({ user, vendor, name: account ?? DEFAULT_ACCOUNT });
+  const login = loginCommand({ user, vendor, name: account ?? DEFAULT_ACCOUNT }, "", owner);
   const as = account === undefined ? "" : ` as "${printable(truncate(account, 64))}"`;
   const names = others.map(({ name }) => name).join(", ");
   const message =

@@ -3,6 +3,7 @@ import type { Store } from "../store/store.ts";
 import {
   accountsKey,
   describeAccount,
+  flagsOf,
   listAccounts,
   loginCommand,
   type TokenAccount,
@@ -112,8 +113,7 @@ function tokensKey(account: TokenAccount): string {
 
 function signInAgain(account: TokenAccount, reason: string): CallError {
   const isPerson = account.kind === "oauth";
-  const flags = `${isPerson ? "" : " --service-account FILE"}${account.readOnly ? " --read-only" : ""}`;
-  const advice = `A person must run ${loginCommand(account, flags)}.`;
+  const advice = `A person must run ${loginCommand(account, flagsOf(account))}.`;
   const note = isPerson && account.refused && account.recipe.expiry_note ? ` ${account.recipe.expiry_note}` : "";
   return new CallError(
     "auth_required",

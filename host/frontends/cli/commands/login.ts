@@ -7,6 +7,7 @@ import type { Endpoints } from "../../../core/egress/endpoints.ts";
 import type { Package } from "../../../core/model/definition.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackages } from "../../../node/packages/load.ts";
+import { acceptanceOf, accepts, needsOf } from "../../../state/accounts/acceptance.ts";
 import { ACCOUNTS, type Account, accountsKey, DEFAULT_ACCOUNT } from "../../../state/accounts/account.ts";
 import { withSiblingAudiences } from "../../../state/accounts/audiences.ts";
 import { saveAccount } from "../../../state/accounts/manage.ts";
@@ -49,17 +50,14 @@ export default function define(command: Command): void {
   addStoredOptions(addEndpointOption(command)).action(async (vendor: string, flags: Flags) => {
     if (flags.subject && !flags.serviceAccount) command.error("error: --subject needs --service-account");
     if (flags.account === READY_ACCOUNT) command.error(`error: the name "${READY_ACCOUNT}" stands for a ready token`);
-    const packages = await packagesFor(flags.package);
-    const plan = await planLogin(vendor, packages, flags.readOnly ?? false);
-    const endpoint = withSiblingAudiences(flags.endpoint ?? {}, packages);
-    const account = await withStore(flags, (store) => login(store, vendor, plan, { ...flags, endpoint }));
+    const account = await withStore(flags, (store) => login(store, vendor, flags));
     for (const line of [`Signed in to ${vendor}.`, ...describeSignIn(account)]) printLine(line);
     if (account.kind === "oauth" && account.recipe.expiry_note) printLine(account.recipe.expiry_note);
     for (const line of readyTokenNotice(account, process.env)) printLine(line);
   });
 }
 
-/** The default packages keep their access when others are named. */
+/** The named packages, then Drive and whatever is installed. */
 async function packagesFor(names: string[] = []): Promise<Package[]> {
   const usual = await loadPackages(undefined, defaultHome());
   const named = (await loadPackages(names, defaultHome())).map(
@@ -70,13 +68,18 @@ async function packagesFor(names: string[] = []): Promise<Package[]> {
   return [...named, ...usual.filter((owner) => !isNamed(owner))];
 }
 
-async function login(store: Store, vendor: string, plan: LoginPlan, flags: Flags): Promise<Account> {
-  const { recipe, accepted, scopes } = plan;
-  const { user, account: name, endpoint: endpoints = {}, readOnly = false } = flags;
+async function login(store: Store, vendor: string, flags: Flags): Promise<Account> {
+  const { user, account: name, readOnly = false } = flags;
   // Before anyone is sent to a browser for nothing.
   if (flags.store !== undefined && !secretKey(process.env)) throw keyRequired();
+  const packages = await packagesFor(flags.package);
+  const endpoints = withSiblingAudiences(flags.endpoint ?? {}, packages);
   const known = (await store.read(ACCOUNTS, accountsKey({ user, vendor }))) ?? [];
+  const replaced = known.find((account) => account.name === name && givesNoMore({ endpoints, readOnly }, account));
+  const { admitted, renewed } = await choosePackages(packages, vendor, replaced);
+  const plan = await planLogin(vendor, admitted, readOnly);
   await agreeTo(plan);
+  const { recipe, accepted, scopes } = plan;
   const bound = { user, vendor, name, login: randomUUID(), accepted, endpoints };
   let account: Account;
   if (recipe.method === "api_key") {
@@ -86,8 +89,50 @@ async function login(store: Store, vendor: string, plan: LoginPlan, flags: Flags
   } else {
     account = { ...bound, readOnly, ...(await signIn({ ...flags, recipe, endpoints, scopes, readOnly }, known)) };
   }
+  if (account.identity !== replaced?.identity) {
+    for (const id of renewed)
+      console.error(`${id} was accepted for another identity. To admit it, add --package ${id}.`);
+    account = { ...account, accepted: accepted.filter((each) => !renewed.includes(each.package)) };
+  }
   await saveAccount(store, account);
   return account;
+}
+
+/** Whether a new login gives a package no more than the old one did, so that its acceptance can be renewed. */
+function givesNoMore(next: { endpoints: Endpoints; readOnly: boolean }, old: Account): boolean {
+  const wasReadOnly = old.kind !== "api_key" && old.readOnly;
+  const stillLocal = Object.keys(old.endpoints).every((origin) => origin in next.endpoints);
+  return stillLocal && (next.readOnly || !wasReadOnly);
+}
+
+/**
+ * Leaves out each installed package that the person has not named, does not accept now, and had not accepted for the
+ * account that this login replaces. `renewed` holds the ids of that last kind.
+ */
+async function choosePackages(
+  packages: readonly Package[],
+  vendor: string,
+  replaced: Account | undefined,
+): Promise<{ admitted: Package[]; renewed: string[] }> {
+  const admitted: Package[] = [];
+  const renewed: string[] = [];
+  for (const owner of packages) {
+    const { package: id, audiences } = acceptanceOf(owner, vendor);
+    if (owner.trust !== "installed" || audiences.length === 0) {
+      admitted.push(owner);
+    } else if (replaced && audiences.every((audience) => accepts(replaced, owner, audience))) {
+      admitted.push(owner);
+      renewed.push(id);
+    } else if (await confirm(printable(`Let the installed ${id} send this account to ${audiences.join(", ")}?`))) {
+      admitted.push(owner);
+    } else {
+      console.error(`The installed ${id} does not get this account. To admit it, add --package ${id}.`);
+    }
+  }
+  if (admitted.length < packages.length && admitted.every((owner) => needsOf(owner.definition, vendor).length === 0)) {
+    throw new SetupError(`No package was admitted, so nobody was signed in to ${vendor}.`);
+  }
+  return { admitted, renewed };
 }
 
 async function agreeTo({ recipe, accepted, scopes, leftOut }: LoginPlan): Promise<void> {

@@ -19,10 +19,19 @@ export async function readClientFile(path: string): Promise<OAuthClient> {
   if (client === file.web && redirectUri === undefined) {
     throw new SetupError(
       `${path} is for a web application. Make a client of the type "Desktop app", ` +
-        "or give this one a redirect URI such as http://127.0.0.1:8765 and download it again.",
+        'or give this one a redirect URI such as http://127.0.0.1:8765, in the console and under "redirect_uris" in the file.',
     );
   }
-  return { id: required(client, "client_id", path), secret: optional(client, "client_secret"), redirectUri };
+  const id = required(client, "client_id", path);
+  const secret = optional(client, "client_secret");
+  // The wrapped form is Google's, and Google takes no client without its secret. Other vendors do.
+  if (secret === undefined && client !== file) {
+    throw new SetupError(
+      `${path} has no "client_secret". Google shows a secret only when it is made, so a later download lacks it. ` +
+        'Add a new secret on the client\'s page in the console, and put it into this file as "client_secret", beside "client_id".',
+    );
+  }
+  return { id, secret, redirectUri };
 }
 
 export async function readServiceKey(path: string): Promise<ServiceKey> {
@@ -57,5 +66,7 @@ function optional(object: JsonObject, name: string): string | undefined {
 function required(object: JsonObject, name: string, path: string): string {
   const value = optional(object, name);
   if (value !== undefined) return value;
-  throw new SetupError(`${path} has no "${name}". Download the file again from the vendor's console.`);
+  throw new SetupError(
+    `${path} has no "${name}". Make a new client or key in the vendor's console, and save its file at once.`,
+  );
 }

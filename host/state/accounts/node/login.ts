@@ -1,4 +1,5 @@
 import { SetupError } from "../../../core/common/failure.ts";
+import { printable } from "../../../core/common/text.ts";
 import type { Endpoints } from "../../../core/egress/endpoints.ts";
 import { isSuccess } from "../../../core/egress/reply.ts";
 import type { Account, OAuthClient, TokenSource, Tokens } from "../account.ts";
@@ -26,11 +27,22 @@ export async function signIn(login: TokenLogin, known: readonly Account[]): Prom
   const issued = await (source.kind === "oauth"
     ? authorize(source, login)
     : assertKey(source, source.key, login.scopes));
-  if (login.scopes.length > 0 && issued.tokens.scopes.length === 0) {
-    throw new SetupError(`None of these scopes was granted: ${login.scopes.join(", ")}. Sign in again and allow them.`);
-  }
+  reportRefusedScopes(login, issued.tokens.scopes);
   const identity = source.kind === "oauth" ? await identify(source, issued) : (source.key.subject ?? source.key.email);
   return { ...source, tokens: issued.tokens, identity };
+}
+
+/** Throws if the vendor granted nothing that was asked for, and warns if it granted a part. */
+function reportRefusedScopes({ scopes, readOnly }: Consent, granted: readonly string[]): void {
+  const refused = scopes.filter((scope) => !granted.includes(scope)).join(", ");
+  if (!refused) return;
+  if (granted.length === 0) {
+    const orLess = readOnly ? "" : ", or add --read-only to ask only for reading";
+    throw new SetupError(`None of these scopes was granted: ${refused}. Sign in again and allow them${orLess}.`);
+  }
+  console.error(
+    printable(`Asked for, but not allowed: ${refused}. Tools that need that fail until you sign in again.`),
+  );
 }
 
 async function sourceFor(login: TokenLogin, known: readonly Account[]): Promise<TokenSource> {

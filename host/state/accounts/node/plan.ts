@@ -70,7 +70,7 @@ function scopesFor(recipe: OAuthRecipe, owners: readonly Package[], vendor: stri
       .filter((tool) => writes(tool.effects) === writing)
       .flatMap((tool) => tool.credentials.flatMap((need) => (need.vendor === vendor ? need.scopes : [])));
   const reading = [...new Set(neededBy(false))];
-  if (!readOnly) return [...new Set([...recipe.scopes, ...reading, ...neededBy(true)])];
+  if (!readOnly) return widestOf(recipe, [...recipe.scopes, ...reading, ...neededBy(true)]);
   const reach = expandScopes(recipe, reading);
   const writer = tools.find(
     ({ effects, credentials }) =>
@@ -79,5 +79,15 @@ function scopesFor(recipe: OAuthRecipe, owners: readonly Package[], vendor: stri
   );
   if (writer)
     throw new SetupError(`--read-only would not hold: the scopes that reading needs also allow ${writer.id}.`);
-  return reading;
+  return widestOf(recipe, reading);
+}
+
+/** Leaves out each scope that another covers. Asked for both, Google shows boxes, and a person may tick the narrow one. */
+function widestOf(recipe: OAuthRecipe, scopes: readonly string[]): string[] {
+  const kept = new Set(scopes);
+  for (const scope of kept) {
+    const others = [...kept].filter((other) => other !== scope);
+    if (expandScopes(recipe, others).includes(scope)) kept.delete(scope);
+  }
+  return [...kept];
 }
