@@ -1,5 +1,5 @@
 import { isIP } from "node:net";
-import type { Dispatcher } from "undici";
+import type { buildConnector, Dispatcher } from "undici";
 import { CallError } from "../../core/common/failure.ts";
 import type { Hop } from "../../core/egress/egress.ts";
 import type { Endpoints } from "../../core/egress/endpoints.ts";
@@ -42,7 +42,7 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
     try {
       return new EnvHttpProxyAgent({
         ...settings,
-        proxyTls: SLOW_LINK,
+        proxyTls: SLOW_LINK as buildConnector.BuildOptions,
         httpProxy: "",
         httpsProxy,
         noProxy: env.no_proxy || env.NO_PROXY || "",
