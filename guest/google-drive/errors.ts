@@ -1,5 +1,5 @@
 // What a model or a person can do about each of Drive's refusals.
-import { argument, Failure, FailureKind, Response } from "toolcell/guest/sdk";
+import { argument, Failure, FailureKind, malformedReply, Response } from "toolcell/guest/sdk";
 import { scopeNote } from "./account";
 import { fold } from "./words";
 
@@ -37,17 +37,26 @@ export function wasResent(response: Response): bool {
   return response.header("toolcell-resent") !== null;
 }
 
-/** After a resent DELETE, a 404 may mean that the first one worked, or that there was nothing to delete. */
+export function outcomeUnknown(message: string): Failure {
+  return new Failure(FailureKind.OperationFailed, "outcome_unknown", message);
+}
+
+/** Fails unless this reply to a DELETE is Drive's own word that the item is gone. */
 export function checkDeleted(response: Response): void {
+  // The first attempt may have worked, or there may have been nothing to delete.
   if (response.status === 404 && wasResent(response)) {
-    throw new Failure(
-      FailureKind.OperationFailed,
-      "outcome_unknown",
+    throw outcomeUnknown(
       "The request had to be sent again, and Drive no longer finds the item. " +
         "If the id was right, the first attempt removed it and there is nothing left to do.",
     );
   }
-  response.check();
+  // Drive answers 204. Its reference also allows an empty JSON object.
+  if (response.check().status !== 204 && response.text().trim() !== "{}") throw notFromDrive();
+}
+
+/** For a page that a captive portal or a proxy sent in place of Drive's reply. */
+export function notFromDrive(): Failure {
+  return malformedReply("it does not look like Drive's. Check whether the network needs a sign-in.");
 }
 
 function firstReason(reasons: Reason[] | null, otherwise: string): string {

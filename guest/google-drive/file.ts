@@ -1,4 +1,3 @@
-import { Json } from "toolcell/guest/sdk";
 import { FOLDER } from "./mime";
 
 export const FILE_FIELDS: string =
@@ -34,8 +33,9 @@ export class Item {
   mimeType!: string;
 }
 
-export class TrashedFile extends Item {
-  trashed: bool = true;
+/** A reply that must say whether the file is in the trash. */
+export class TrashState extends Item {
+  trashed!: bool;
 }
 
 export class File extends Item {
@@ -53,15 +53,9 @@ export class File extends Item {
   /** The shared drive that holds it. */
   driveId: string | null = null;
   owners: Person[] | null = null;
-  /** A string from Google, and a number from some stand-ins for it. @json version @hidden */
-  sentVersion: Json | null = null;
-  shortcutDetails: ShortcutDetails | null = null;
-
   /** Rises with every change. */
-  get version(): string | null {
-    const sent = this.sentVersion;
-    return sent ? sent.toString() : null;
-  }
+  version: string | null = null;
+  shortcutDetails: ShortcutDetails | null = null;
 
   get isFolder(): bool {
     return this.mimeType === FOLDER;

@@ -2,18 +2,22 @@
 import { Box } from "toolcell/guest/sdk";
 
 export const PERMISSION_FIELDS =
-  "id,type,role,emailAddress,displayName,domain,allowFileDiscovery,expirationTime,view,permissionDetails(inherited,inheritedFrom)";
+  "id,type,role,emailAddress,displayName,domain,allowFileDiscovery,expirationTime,view,permissionDetails(role,inherited,inheritedFrom)";
 
 export const PERMISSION_QUERY = { fields: PERMISSION_FIELDS, supportsAllDrives: true };
 
+/** One place that gives the access: the file itself, or a folder or drive above it. */
 class Source {
+  role: string | null = null;
   inherited: bool = false;
+  /** That folder or drive, where Drive names it. */
   inheritedFrom: string | null = null;
 }
 
 export class Permission {
   /** @minLength 1 */
   id!: string;
+  /** The highest of its sources' roles. */
   role!: string;
   /** user, group, domain or anyone. */
   type!: string;
@@ -26,10 +30,19 @@ export class Permission {
   expiresAt: string | null = null;
   /** Where present, the access is only to that view: `published` or `metadata`. */
   view: string | null = null;
-  /** @hidden */
-  permissionDetails: Source[] | null = null;
+  /** @json permissionDetails */
+  sources: Source[] | null = null;
 
-  /** Present if any of the access comes from a folder or drive above, where alone it can be removed. */
+  /** Whether any of the access was given on the file itself, and so stays when a folder above is closed. */
+  get direct(): Box<bool> | null {
+    const sources = this.sources;
+    if (!sources) return null;
+    let found = this.role === "owner";
+    for (let index = 0; index < sources.length; index++) if (!sources[index].inherited) found = true;
+    return new Box(found);
+  }
+
+  /** Present if any of the access comes from a folder or drive above, where alone that part can be removed. */
   get inherited(): Box<bool> | null {
     return this.inheritedSource() ? new Box(true) : null;
   }
@@ -41,7 +54,7 @@ export class Permission {
   }
 
   private inheritedSource(): Source | null {
-    const sources = this.permissionDetails;
+    const sources = this.sources;
     if (!sources || this.role === "owner") return null;
     for (let index = 0; index < sources.length; index++) if (sources[index].inherited) return sources[index];
     return null;

@@ -4,6 +4,7 @@ import { ShortcutDetails } from "./file";
 import { KEYS_HEADER, withKey } from "./keys";
 import { Capabilities, FileDetails } from "./lookup";
 import { FOLDER } from "./mime";
+import { fetchPage, NO_LATER_PAGES } from "./pages";
 import { ALL_DRIVES, quoted } from "./search";
 import { given } from "./words";
 
@@ -100,7 +101,8 @@ export class Walk {
       if (++this.requests > MAX_REQUESTS || <i64>now() > this.stopAt) return "It ran out of time or requests.";
       // One more than fits shows whether anything is left.
       const size = min(this.maxItems - this.entries.length + 1, 1000);
-      const page: Page = this.search(folders, size, token);
+      const page: Page | null = this.search(folders, size, token);
+      if (!page) return NO_LATER_PAGES;
       for (let index = 0; index < page.files.length; index++) {
         if (this.entries.length === this.maxItems) return FULL;
         this.add(page.files[index], folders);
@@ -111,8 +113,9 @@ export class Walk {
     return skipped ? "Drive said that its search was incomplete." : null;
   }
 
-  private search(folders: Folder[], size: i32, token: string | null): Page {
-    const response = searchIn(folders, this.driveId).with("pageSize", size).with("pageToken", token).fetch();
+  private search(folders: Folder[], size: i32, token: string | null): Page | null {
+    const response = fetchPage(searchIn(folders, this.driveId).with("pageSize", size), token);
+    if (!response) return null;
     if (!this.driveId || (response.status !== 403 && response.status !== 404)) return response.check().json<Page>();
     // Only members may search a shared drive as such, and a folder in it can be shared with others.
     this.driveId = null;

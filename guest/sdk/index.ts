@@ -9,6 +9,6 @@ export { isoTime, LogLevel, log, secretExists } from "./host";
 export { Blanks } from "./http/blanks";
 export { HttpRequest } from "./http/draft";
 export { Response } from "./http/response";
-export { Request, Route } from "./http/route";
+export { Fetched, Request, Route } from "./http/route";
 export { Box, Empty, Json, Payload, parse, stringify, Text } from "./json/value";
 export { Outcome, Service } from "./service";

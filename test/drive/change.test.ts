@@ -138,6 +138,7 @@ test("update_file moves a file, also to where it already is", async () => {
 test("copy_file copies stored and Google files, and no folder", async () => {
   const { file } = await ok("copy_file", { file_id: "old-draft" });
   expect([file.name, file.parents, textOf(file.id)]).toEqual(["Old draft.txt", ["archive"], textOf("old-draft")]);
+  expect((await ok("copy_file", { file_id: "budget" })).file.name).toBe("Budget");
   const doc = await ok("copy_file", { file_id: "launch-plan", name: "Plan B", parent_id: "archive" });
   expect(doc.file).toMatchObject({ name: "Plan B", parents: ["archive"], shared: false });
   expect((await fails("copy_file", { file_id: "projects" })).message).toContain("create_folder");

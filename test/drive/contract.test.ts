@@ -10,6 +10,8 @@ afterAll(() => harness.close());
 const [{ definition }] = await loadPackages(["google-drive"], undefined);
 
 const BARE = { id: "f1", name: "a.txt", mimeType: "text/plain" };
+const TRASHED = { ...BARE, trashed: true };
+const OWN_SOURCE = { role: "reader", inherited: false };
 const FLAGS = { shared: false, starred: false, trashed: false, owned_by_me: false, is_folder: false };
 const file = { id: "f1", name: "a.txt", mime_type: "text/plain", ...FLAGS };
 const IDS = { ids: ["new1"] };
@@ -80,7 +82,7 @@ test.each([
   [
     "trash_file",
     { file_id: "f1" },
-    [BARE],
+    [TRASHED],
     [`PATCH ${F1}?${ALL} {"trashed":true}`],
     { file_id: "f1", deleted: true, trashed: true },
   ],
@@ -98,7 +100,11 @@ test.each([
     { file_id: "f1" },
     [
       { permissions: [], nextPageToken: "p2" },
-      { permissions: [{ id: "p1", role: "owner", type: "user", emailAddress: "owner@example.com" }] },
+      {
+        permissions: [
+          { id: "p1", role: "reader", type: "user", emailAddress: "a@example.com", permissionDetails: [OWN_SOURCE] },
+        ],
+      },
     ],
     [
       `GET ${F1}/permissions?includePermissionsForView=published&pageSize=100&${ALL}`,
@@ -106,7 +112,9 @@ test.each([
     ],
     {
       file_id: "f1",
-      permissions: [{ id: "p1", role: "owner", type: "user", email_address: "owner@example.com" }],
+      permissions: [
+        { id: "p1", role: "reader", type: "user", email_address: "a@example.com", direct: true, sources: [OWN_SOURCE] },
+      ],
       is_public: false,
       visibility: "restricted",
     },
@@ -153,7 +161,6 @@ test("a file keeps what Drive sent, and leaves out what is absent or empty", asy
 
 test.each([
   ["12", "12"],
-  [12, "12"],
   [null, undefined],
 ])("a file's version %j is %j", async (version, shown) => {
   expect((await call("get_file", { file_id: "f1" }, { ...BARE, version })).output.file.version).toBe(shown);
@@ -162,19 +169,39 @@ test.each([
 test.each([
   ["get_file", { file_id: "f1" }, { ...BARE, id: "" }],
   ["get_file", { file_id: "f1" }, { id: "f1", mimeType: "text/plain" }],
-  ["trash_file", { file_id: "f1" }, { status: 200, body: "<html>Sign in to the network</html>" }],
-  ["trash_file", { file_id: "f1" }, { ...BARE, trashed: false }],
+  ["get_file", { file_id: "f1" }, { ...BARE, version: 12 }],
+  ["list_changes", { page_token: "1" }, { changes: [] }],
   ["list_files", {}, { files: [BARE, { name: "b" }] }],
   ["list_files", {}, { files: "none" }],
   ["list_permissions", { file_id: "f1" }, {}],
   ["list_shared_drives", {}, { drives: [{ id: "d1" }] }],
   ["create_folder", { name: "New" }, { ids: "1" }],
-  ["share_file", { file_id: "f1", email: "editor@example.com" }, {}],
+  ["create_folder", { name: "New" }, {}],
 ])("a malformed reply to %s %j is a failure: %j", async (action, params, reply) => {
   expect((await call(action, params, reply)).error).toMatchObject({
     kind: "operation_failed",
     code: "malformed_reply",
   });
+});
+
+const PORTAL = { status: 200, headers: { "content-type": "text/html" }, body: "<html>Sign in to the network</html>" };
+
+test.each([
+  ["delete_file", { file_id: "f1" }, PORTAL],
+  ["delete_file", { file_id: "f1" }, { status: 200, body: "" }],
+  ["remove_permission", { file_id: "f1", permission_id: "p1" }, PORTAL],
+  ["trash_file", { file_id: "f1" }, PORTAL],
+  ["trash_file", { file_id: "f1" }, BARE],
+  ["trash_file", { file_id: "f1" }, { ...BARE, trashed: false }],
+  ["restore_file", { file_id: "f1" }, BARE],
+  ["share_file", { file_id: "f1", email: "editor@example.com" }, {}],
+  ["share_file", { file_id: "f1", email: "editor@example.com" }, { id: "p1" }],
+])("%s %j claims nothing that the reply does not confirm: %j", async (action, params, reply) => {
+  expect((await call(action, params, reply)).error?.code).toMatch(/^(malformed_reply|outcome_unknown)$/);
+});
+
+test("an empty folder is not taken for one that could not be looked up", async () => {
+  expect((await call("list_files", { folder_id: "d1" }, { files: [] }, PORTAL)).error?.code).toBe("malformed_reply");
 });
 
 test("a shortcut is read at the id that Drive gives for its target", async () => {
@@ -197,7 +224,7 @@ describe("ids", () => {
     "https://drive.usercontent.google.com/download?id=f1&export=download",
     " docs.google.com/presentation/d/f1/ \n",
   ])("%j is f1", async (file_id) => {
-    expect((await call("trash_file", { file_id }, BARE)).lines[0]).toContain(`${F1}?`);
+    expect((await call("trash_file", { file_id }, TRASHED)).lines[0]).toContain(`${F1}?`);
   });
 
   test.each([

@@ -22,3 +22,45 @@ test.each(["", "\uFEFFa\r\n", 'é😀\0"\\', "--toolcell0x"])(
     expect(lastBodyOf("upload_file", { name: "a", content })).toContain(`text/plain\r\n\r\n${content}\r\n--toolcell`);
   },
 );
+
+/** Runs an action where, as in IronClaw, a request with `token` in a query name is refused. */
+function withoutPageTokens(action: string, params: object, reply: (path: string) => object) {
+  guest.host.httpRequest = (_method, url) => {
+    const { pathname, searchParams } = new URL(url);
+    if ([...searchParams.keys()].some((name) => /token/i.test(name))) {
+      throw Object.assign(new Error(), { payload: { kind: "network-denied", requestSent: false } });
+    }
+    return { status: 200, headersJson: "{}", body: Buffer.from(JSON.stringify(reply(pathname))) };
+  };
+  const result = guest.run(action, JSON.stringify(params));
+  return typeof result === "string" ? JSON.parse(result) : result;
+}
+
+test.each([
+  ["user", {}],
+  ["domain", {}],
+  ["anyone", { is_public: true }],
+])("where page tokens are refused, list_permissions gives the first page (%s), and never a no", (type, known) => {
+  const [permission, sources] = [{ id: "p1", type, role: "reader" }, [{ role: "reader", inherited: false }]];
+  const page = { permissions: [{ ...permission, permissionDetails: sources }], nextPageToken: "2" };
+  expect(withoutPageTokens("list_permissions", { file_id: "a" }, () => page)).toEqual({
+    file_id: "a",
+    permissions: [{ ...permission, sources, direct: true }],
+    ...known,
+    incomplete: true,
+    note: expect.stringContaining("later pages"),
+  });
+});
+
+test("where page tokens are refused, list_tree gives each first page, and says so", () => {
+  const folder = { id: "a", name: "A", mimeType: "application/vnd.google-apps.folder" };
+  const page = { files: [{ id: "b", name: "B", mimeType: "text/plain" }], nextPageToken: "2" };
+  expect(
+    withoutPageTokens("list_tree", { folder_id: "a" }, (path) => (path.endsWith("/a") ? folder : page)),
+  ).toMatchObject({
+    files: [{ path: "B" }],
+    complete: false,
+    unfinished_folder_ids: ["a"],
+    note: expect.stringContaining("later pages"),
+  });
+});

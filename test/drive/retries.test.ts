@@ -37,21 +37,22 @@ describe.concurrent.each([
     expect(made.map(({ id }) => id)).toEqual([output.file.id]);
   });
 
-  test("names the id to check when it cannot tell", async () => {
-    const faults = [
-      { on: WRITE, cut: "after" },
-      { on: "files.get", skip: action === "copy_file" ? 1 : 0, status: 404 },
-    ];
-    const { error, made } = await run(action, params, ...faults);
-    expect(error.message).toContain(`may exist as ${made[0].id}`);
-  });
+  test.each([{ status: 404 }, { status: 400 }, { cut: "before", times: Infinity }])(
+    "names the id to check when it cannot tell (%j)",
+    async (fault) => {
+      const faults = [
+        { on: WRITE, cut: "after" },
+        { on: "files.get", skip: action === "copy_file" ? 1 : 0, ...fault },
+      ];
+      const { error, made } = await run(action, params, ...faults);
+      expect(error.code).toBe("outcome_unknown");
+      expect(error.message).toContain(`may exist as ${made[0].id}`);
+    },
+  );
 
-  test("is sent only once where the server gives out no id", async () => {
-    const faults = [
-      { on: "files.generateIds", status: 404 },
-      { on: WRITE, cut: "after" },
-    ];
-    expect(await run(action, params, ...faults)).toMatchObject({ error: { code: "outcome_unknown" }, writes: 1 });
+  test("is not sent without an id", async () => {
+    const observed = await run(action, params, { on: "files.generateIds", status: 404 });
+    expect(observed).toMatchObject({ error: { code: "api_status_404" }, writes: 0 });
   });
 });
 

@@ -96,6 +96,23 @@ describe("is this public?", () => {
     expect((await fails("share_publicly", { file_id: "notes", domain: "" })).code).toBe("invalid_parameters");
   });
 
+  test("a file's own link is told apart from its folder's", async () => {
+    const link = async () =>
+      (await ok("list_permissions", { file_id: "launch-plan" })).permissions.find(({ type }) => type === "anyone");
+    await ok("share_publicly", { file_id: "projects" });
+    expect(await link()).toMatchObject({ direct: false, inherited: true, sources: [{ role: "reader" }] });
+    await ok("share_publicly", { file_id: "launch-plan", role: "writer" });
+    expect(await link()).toMatchObject({
+      role: "writer",
+      direct: true,
+      inherited: true,
+      sources: [
+        { role: "writer", inherited: false },
+        { role: "reader", inherited: true },
+      ],
+    });
+  });
+
   test("inherited access names its source", async () => {
     expect((await ok("list_permissions", { file_id: "handbook" })).permissions).toMatchObject([
       { role: "organizer", inherited: true, inherited_from: "team-drive" },

@@ -203,7 +203,7 @@ describe("content", () => {
 describe("changing files", () => {
   test("a generated id works once, and never for a Doc", async () => {
     const [id, other] = (await google.files.generateIds({ count: 2 })).data.ids;
-    expect((await google.files.copy({ fileId: "notes", requestBody: { id } })).data.name).toBe("notes.md");
+    expect((await google.files.copy({ fileId: "notes", requestBody: { id } })).data.name).toBe("Copy of notes.md");
     expect(await refusal(google.files.create({ requestBody: { id } }))).toBe("409 duplicate");
     expect(await refusal(google.files.copy({ fileId: "budget", requestBody: { id: other } }))).toMatch(/^403/);
     expect(await refusal(google.files.create({ requestBody: { id: "invented" } }))).toBe("400 fileIdNotUsable");

@@ -1,5 +1,5 @@
 import { action, route } from "toolcell/guest/sdk";
-import { create, NEW_ID, newId } from "../create";
+import { create, NEW_ID } from "../create";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { FOLDER } from "../mime";
 
@@ -21,5 +21,5 @@ action({ examples: [{ prompt: "Make a folder for invoices", arguments: { name: "
 
 /** Make a folder. Drive allows two of one name, so look with list_files first. */
 export function run(_input: Input): FileResult {
-  return { file: create(folder.request(), newId()) };
+  return { file: create(folder.request()) };
 }

@@ -1,4 +1,4 @@
-import { action, route } from "toolcell/guest/sdk";
+import { action, malformedReply, route } from "toolcell/guest/sdk";
 import { FILE_FIELDS, File } from "../file";
 import { ALL_DRIVES } from "../search";
 import { given } from "../words";
@@ -55,6 +55,10 @@ action({ examples: [{ prompt: "What has changed since you last looked?", argumen
  * list_files with modified_after.
  */
 export function run(input: Input): Page {
-  if (given(input.page_token)) return changes.send();
-  return { changes: [], nextPageToken: null, newStartPageToken: start.send().startPageToken };
+  if (!given(input.page_token)) {
+    return { changes: [], nextPageToken: null, newStartPageToken: start.send().startPageToken };
+  }
+  const page = changes.send();
+  if (!page.nextPageToken && !page.newStartPageToken) throw malformedReply("it has no token to go on from.");
+  return page;
 }

@@ -110,12 +110,11 @@ function isEmpty(page: Page): bool {
   return page.files.length === 0 && !page.nextPageToken;
 }
 
-/** Null if Drive does not say what `folder_id` is: the search's own answer then stands. */
+/** The folder that `folder_id` names or points at. Null if the account cannot see it, though it may see files in it. */
 function folderBehind(): Resolved | null {
   const response = folderMetadata.fetch();
-  const named = response.status !== 404 ? response.check().tryJson<FileDetails>() : null;
-  if (!named) return null;
-  const found = resolveFolder(named);
+  if (response.status === 404) return null;
+  const found = resolveFolder(response.check().json<FileDetails>());
   const capabilities = found.file.capabilities;
   if (!capabilities || capabilities.canListChildren) return found;
   throw new Failure(FailureKind.OperationFailed, "limited_access", "This account may not look inside that folder.");

@@ -1,6 +1,7 @@
-import { action, malformedReply, Request, route } from "toolcell/guest/sdk";
+import { action, Box, malformedReply, Request, route } from "toolcell/guest/sdk";
 import { FileId } from "../file";
 import { resolveFile, Shortcut, TARGET_PATH } from "../lookup";
+import { fetchPage, NO_LATER_PAGES } from "../pages";
 import { PERMISSION_FIELDS, Permission } from "../permission";
 import { given } from "../words";
 
@@ -8,10 +9,13 @@ class Output {
   /** The file that these are for. */
   file_id!: string;
   permissions!: Permission[];
-  /** Whether anyone at all can open it. */
-  is_public!: bool;
-  /** The widest audience. @enum public_on_the_web anyone_with_link domain restricted */
-  visibility!: string;
+  /** Whether anyone at all can open it. Absent only if an `incomplete` list cannot tell. */
+  is_public: Box<bool> | null = null;
+  /** The widest audience. Absent only if the list is `incomplete`. @enum public_on_the_web anyone_with_link domain restricted */
+  visibility: string | null = null;
+  /** Present if more have access than are listed. */
+  incomplete: Box<bool> | null = null;
+  note: string | null = null;
   /** Present if the id that was given is a shortcut. */
   shortcut: Shortcut | null = null;
 }
@@ -35,38 +39,50 @@ action({ examples: [{ prompt: "Is the price list public?", arguments: { file_id:
 
 /** List everyone with access to a file, through its folders too, and say whether it is public. */
 export function run(input: FileId): Output {
-  const permissions = everyPage(ofFile.request());
-  if (!mayBeShortcut(permissions)) return report(input.file_id, permissions, null);
+  const own = list(input.file_id, ofFile.request());
+  if (!mayBeShortcut(own.permissions)) return own;
   const found = resolveFile();
-  if (!found.shortcut) return report(input.file_id, permissions, null);
-  return report(found.file.id, everyPage(ofTarget.with("id", found.file.id)), found.shortcut);
+  if (!found.shortcut) return own;
+  const target = list(found.file.id, ofTarget.with("id", found.file.id));
+  target.shortcut = found.shortcut;
+  return target;
 }
 
-function everyPage(request: Request<Page>): Permission[] {
+function list(fileId: string, request: Request<Page>): Output {
   const permissions: Permission[] = [];
   let token: string | null = null;
   do {
-    const page: Page = request.with("pageToken", token).send();
+    const response = fetchPage(request, token);
+    if (!response) return report(fileId, permissions, false);
+    const page = response.check().json<Page>();
     if (token && page.nextPageToken === token) throw malformedReply("its pages do not advance.");
     for (let index = 0; index < page.permissions.length; index++) permissions.push(page.permissions[index]);
     token = given(page.nextPageToken);
   } while (token);
-  return permissions;
+  return report(fileId, permissions, true);
 }
 
-/** A shortcut has only its owner and what it inherits, and these say nothing about its target. */
+/** Whether these could be a shortcut's permissions, which are only its owner's and those that it inherits. */
 function mayBeShortcut(permissions: Permission[]): bool {
   for (let index = 0; index < permissions.length; index++) {
-    const each = permissions[index];
-    if (!each.permissionDetails || !(each.inherited || each.role === "owner")) return false;
+    const direct = permissions[index].direct;
+    if (direct && direct.value && permissions[index].role !== "owner") return false;
   }
-  return permissions.length > 0;
+  return true;
 }
 
-function report(fileId: string, permissions: Permission[], shortcut: Shortcut | null): Output {
+function report(fileId: string, permissions: Permission[], complete: bool): Output {
   const visibility = visibilityOf(permissions);
   const isPublic = visibility !== "restricted" && visibility !== "domain";
-  return { file_id: fileId, permissions, is_public: isPublic, visibility, shortcut };
+  return {
+    file_id: fileId,
+    permissions,
+    is_public: complete || isPublic ? new Box(isPublic) : null,
+    visibility: complete ? visibility : null,
+    incomplete: complete ? null : new Box(true),
+    note: complete ? null : NO_LATER_PAGES,
+    shortcut: null,
+  };
 }
 
 function visibilityOf(permissions: Permission[]): string {

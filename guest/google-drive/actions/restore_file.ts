@@ -1,5 +1,5 @@
 import { action, Failure, FailureKind, route } from "toolcell/guest/sdk";
-import { FILE_QUERY, File, FileId, FileResult } from "../file";
+import { FILE_QUERY, File, FileId, FileResult, TrashState } from "../file";
 
 const restore = route<File>("PATCH /drive/v3/files/{file_id}", {
   query: FILE_QUERY,
@@ -11,8 +11,8 @@ action({ examples: [{ prompt: "Bring back the draft that I threw away", argument
 
 /** Take a file or folder out of the trash. Find it with list_files and the query `trashed = true`. */
 export function run(_input: FileId): FileResult {
-  const file = restore.send();
-  if (!file.trashed) return { file };
+  const response = restore.fetch().check();
+  if (!response.json<TrashState>().trashed) return { file: response.json<File>() };
   const message = "It is still in the trash, with a folder above it. Restore that folder, or move the file out of it.";
   throw new Failure(FailureKind.OperationFailed, "folder_in_trash", message);
 }

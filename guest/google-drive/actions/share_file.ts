@@ -29,7 +29,7 @@ class Output {
 class Granted {
   /** @minLength 1 */
   id!: string;
-  role: string | null = null;
+  role!: string;
   expirationTime: string | null = null;
 }
 
@@ -53,10 +53,9 @@ action({
 /** Give a person or a group access to a file, or to a folder and all it holds. Drive emails them. */
 export function run(input: Input): Output {
   const granted = share.send();
-  const role = granted.role;
   return {
     permission_id: granted.id,
-    role: role ? role : input.role,
+    role: granted.role,
     email: input.email,
     expires_at: granted.expirationTime,
   };

@@ -1,12 +1,12 @@
 import { action, malformedReply, route } from "toolcell/guest/sdk";
-import { FileId, TrashedFile } from "../file";
+import { FileId, TrashState } from "../file";
 
 class Output extends FileId {
   deleted!: bool;
   trashed!: bool;
 }
 
-const trash = route<TrashedFile>("PATCH /drive/v3/files/{file_id}", {
+const trash = route<TrashState>("PATCH /drive/v3/files/{file_id}", {
   query: { fields: "id,name,mimeType,trashed", supportsAllDrives: true },
   json: { trashed: true },
   repeatable: true,

@@ -1,5 +1,5 @@
 import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
-import { create, NEW_ID, newId } from "../create";
+import { create, NEW_ID } from "../create";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { DOCUMENT, isNative, refuseBinary, SPREADSHEET } from "../mime";
 import { fold } from "../words";
@@ -70,7 +70,7 @@ export function run(input: Input): FileResult {
   if (isNative(type))
     throw invalidParameters('"mime_type" is the type of the text. For a Doc or Sheet, set "convert".');
   refuseBinary(input.convert ? "" : input.name, type);
-  if (!input.convert) return { file: create(upload.request(), newId()) };
+  if (!input.convert) return { file: create(upload.request()) };
   const isTable = type.startsWith("text/csv") || type.startsWith("text/tab-separated-values");
   return { file: convert.with("mimeType", isTable ? SPREADSHEET : DOCUMENT).send() };
 }

@@ -1,5 +1,6 @@
 import { hostRequest } from "../abi";
 import { spanOf } from "../bytes";
+import { caught, Failure } from "../failure";
 import { fillRoute } from "../generated";
 import { Empty, Json } from "../json/value";
 import { Blanks } from "./blanks";
@@ -55,10 +56,23 @@ export class Request<Reply> extends Blanks {
     return exchange(this);
   }
 
+  /** Like `fetch`, but the call goes on if the host refuses the request or gets no reply. */
+  tryFetch(): Fetched {
+    return tryExchange(this);
+  }
+
   /** The request as data, unsent. */
   describe(): HttpRequest {
     return draftOf(this).describe();
   }
+}
+
+/** What `tryFetch` gives: a reply, or else the failure that `fetch` would have thrown. */
+export class Fetched {
+  constructor(
+    readonly response: Response | null,
+    readonly failure: Failure | null,
+  ) {}
 }
 
 function draftOf(blanks: Blanks): Draft {
@@ -73,6 +87,12 @@ function exchange(blanks: Blanks): Response {
   const body = reply.body;
   const bytes = body.size ? Uint8Array.wrap(changetype<ArrayBuffer>(body.start), 0, <i32>body.size) : new Uint8Array(0);
   return new Response(reply.status, bytes, changetype<Json>(reply.headers));
+}
+
+function tryExchange(blanks: Blanks): Fetched {
+  const response = exchange(blanks);
+  const failure = caught();
+  return new Fetched(failure ? null : response, failure);
 }
 
 function exchangeChecked(blanks: Blanks): Response {

@@ -21,7 +21,7 @@ function copy(request: Request): object {
   const { name, mimeType, description, target, parent = "" } = source;
   const folder = request.store.files.get(parent);
   const parents = folder && atLeast(roleOn(request, folder), "writer") ? [parent] : [];
-  const metadata = { name, description, parents, ...readMetadata(request.body, true), mimeType };
+  const metadata = { name: `Copy of ${name}`, description, parents, ...readMetadata(request.body, true), mimeType };
   const file = createFile(request, { ...metadata, shortcutDetails: { targetId: target } }, source.revisions.at(-1));
   return fileResource(request, file);
 }
