@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { forgive } from "../../host/frontends/functions/forgive.ts";
 import { portableNames } from "../../host/frontends/functions/names.ts";
 import { portableSchema } from "../../host/frontends/functions/schema.ts";
+import { listTools, toolResult } from "../../host/frontends/mcp/tools.ts";
 import { expectPortable, PORTABLE_NAME } from "./portable.ts";
 
 describe("names", () => {
@@ -103,6 +104,36 @@ describe("schemas", () => {
   });
 });
 
+describe("output schemas", () => {
+  const offered = (outputSchema) =>
+    listTools({ entries: [{ tool: { outputSchema, effects: [] }, definition: {} }] })[0].outputSchema;
+  const count = {
+    type: "object",
+    properties: { n: { type: "integer" } },
+    required: ["n"],
+    additionalProperties: false,
+  };
+
+  test("a failure's text fits, and a wrong result still does not", () => {
+    const fits = new Ajv().compile(offered(count));
+    const error = { kind: "input", code: "invalid_parameters", message: "No." };
+    const failure = JSON.parse(toolResult({ ok: false, error }).content[0].text);
+    expect(failure).toEqual({ error });
+    expect([failure, { n: 1 }, {}, { n: "1" }, { n: 1, m: 2 }].map((value) => fits(value))).toEqual([
+      true,
+      true,
+      false,
+      false,
+      false,
+    ]);
+  });
+
+  test.each([{ properties: { error: { type: "string" } } }, { oneOf: [{ required: ["n"] }] }, { minProperties: 2 }])(
+    "none is offered where %j would refuse a failure",
+    (keywords) => expect(offered({ ...count, ...keywords })).toBeUndefined(),
+  );
+});
+
 describe("forgiveness", () => {
   const schema = {
     type: "object",
@@ -131,6 +162,7 @@ describe("forgiveness", () => {
     [{ counts: { openIssues: "2" } }, { counts: { openIssues: 2 } }],
     [{ fileId: "a" }, { file_id: "a" }],
     [{ parent_id: "", page_size: "", role: "" }, {}],
+    [{ file_id: "a", wait_for_previous: true }, { file_id: "a" }],
     ['{"PageSize":"3"}', { page_size: 3 }],
   ])("%j is read as %j", (sent, meant) => {
     expect(forgive(sent, schema)).toEqual(meant);
@@ -160,7 +192,11 @@ describe("forgiveness", () => {
     const open = { ...schema, required: [], additionalProperties };
     const isValid = new Ajv({ allowUnionTypes: true }).compile(open);
     const value = fc.constantFrom("", "25", "true", "reader", "Reader", "[1]", 25, 1.5, true, null, [1], {});
-    const args = fc.dictionary(fc.constantFrom(...Object.keys(schema.properties), "fileId"), value, { maxKeys: 2 });
+    const args = fc.dictionary(
+      fc.constantFrom(...Object.keys(schema.properties), "fileId", "wait_for_previous"),
+      value,
+      { maxKeys: 2 },
+    );
     fc.assert(
       fc.property(args.filter(isValid), (valid) => {
         expect(forgive(valid, open)).toEqual(valid);

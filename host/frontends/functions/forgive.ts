@@ -3,6 +3,9 @@ import { tryParseJson } from "../../core/common/try-json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { stringsOf, typesOf } from "./keywords.ts";
 
+/** Gemini CLI adds this parameter to every tool for its own scheduler, and passes it on to the server. */
+const CLIENT_PARAMETER = "wait_for_previous";
+
 /**
  * Mends what models and clients send where it can mean only one thing, such as `"25"` for 25 or `fileId` for
  * `file_id`. A valid value never changes, and what cannot be mended is left for validation to refuse by name.
@@ -46,6 +49,7 @@ function forgiveMembers(object: JsonObject, schema: JsonObject): JsonObject {
     const name = Object.hasOwn(properties, given) ? given : (onlyMatch(given, missing) ?? given);
     if (name !== given) missing = missing.filter((other) => other !== name);
     const property = member(properties, name);
+    if (property === undefined && others === false && name === CLIENT_PARAMETER) return [];
     if (property === undefined) return [[name, forgive(value, others)]];
     return value === "" && !required.includes(name) && refusesBlank(property) ? [] : [[name, forgive(value, property)]];
   });

@@ -2,7 +2,13 @@
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/server";
 import type { Result, Tool } from "../../core/call/host.ts";
 import { isJsonObject } from "../../core/common/json.ts";
+import { propertiesOf } from "../../core/schema/shape.ts";
 import type { Catalog } from "../functions/catalog.ts";
+
+/** The keywords at the root of an output schema that cannot refuse a failure. */
+const PLAIN_KEYWORDS: ReadonlySet<string> = new Set(
+  "type title description $comment examples default properties additionalProperties $defs definitions".split(" "),
+);
 
 export function listTools(catalog: Catalog): McpTool[] {
   return catalog.entries.map(({ tool, definition }) => ({
@@ -23,13 +29,24 @@ export function listTools(catalog: Catalog): McpTool[] {
 export function toolResult(result: Result): CallToolResult {
   if (!result.ok) return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: result.error }) }] };
   const { output } = result;
-  const content: CallToolResult["content"] = [{ type: "text", text: JSON.stringify(output) }];
-  return isJsonObject(output) ? { content, structuredContent: output } : { content };
+  // Structured content must be an object. Without any, Gemini CLI puts the parsed text there, and refuses a list.
+  const structuredContent = isJsonObject(output) ? output : { result: output };
+  return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent };
 }
 
+/**
+ * The tool's output schema, widened so that a failure fits it too. Gemini CLI checks a failure's JSON text against
+ * it, and on a mismatch tells the model only that. A schema that cannot be widened in place is not offered.
+ */
 function outputSchemaOf({ outputSchema }: Tool): McpTool["outputSchema"] {
   if (outputSchema?.type !== "object") return undefined;
   // Clients compile every output schema in one validator, which may know one dialect and refuse a repeated id.
-  const { $schema, $id, ...schema } = outputSchema;
-  return schema;
+  const { $schema, $id, required = [], ...schema } = outputSchema;
+  const properties = propertiesOf(schema);
+  if ("error" in properties || !Object.keys(schema).every((keyword) => PLAIN_KEYWORDS.has(keyword))) return undefined;
+  return {
+    ...schema,
+    properties: { ...properties, error: { type: "object", description: "Only in a failure: kind, code and message." } },
+    anyOf: [{ required }, { required: ["error"] }],
+  };
 }
