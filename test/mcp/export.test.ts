@@ -4,12 +4,18 @@ import { cpSync, mkdirSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { expect, onTestFinished, test } from "vitest";
+import { parse as parseToml } from "smol-toml";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { MCP_CLIENTS } from "../../host/frontends/mcp/client-config.ts";
 import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { CLI, temporaryFolder, toolcell } from "../support/cli.ts";
 import { guest, packageFolder, succeed } from "../support/components.ts";
 import { endpointFlags, failureOf } from "./support.ts";
+
+// The developer's own proxy and certificates would be exported too.
+for (const name of Object.keys(process.env)) {
+  if (/_proxy$|^SSL_CERT_|^NODE_(EXTRA_CA_CERTS|USE_SYSTEM_CA|OPTIONS)$/i.test(name)) vi.stubEnv(name, undefined);
+}
 
 test("each client's config runs this copy, and holds no secret", async () => {
   const env = {
@@ -29,6 +35,70 @@ test("each client's config runs this copy, and holds no secret", async () => {
   expect(onlyoffice.mcpServers.toolcell.env).toEqual(launch.env);
   expect(stderr).toContain("TOOLCELL_SECRET_KEY is set here");
   expect(stdout + stderr).not.toMatch(/ready-token|abab/);
+});
+
+test("Codex and opencode get their own formats, with time for a person to answer", async () => {
+  const env = { TOOLCELL_HOME: join(temporaryFolder(), 'it\'s "mine"') };
+  const exported = async (client) => (await toolcell(["export", "mcp", client], { env })).stdout;
+  expect(parseToml(await exported("codex"))).toEqual({
+    mcp_servers: {
+      toolcell: { command: process.execPath, args: [CLI, "mcp"], env, required: true, tool_timeout_sec: 900 },
+    },
+  });
+  expect(JSON.parse(await exported("opencode"))).toEqual({
+    mcp: { toolcell: { type: "local", command: [process.execPath, CLI, "mcp"], environment: env, timeout: 900_000 } },
+  });
+});
+
+test("a path that the client would read as a variable is refused", async () => {
+  const env = { TOOLCELL_HOME: join(temporaryFolder(), "$work") };
+  const { code, stdout, stderr } = await toolcell(["export", "mcp", "gemini"], { env });
+  expect([code, stdout]).toEqual([1, ""]);
+  expect(stderr).toContain('Gemini CLI would read "$work" as a variable');
+});
+
+test.each([
+  ["http://proxy.example.com:3128", "http://proxy.example.com:3128"],
+  ["http://me:swordfish@proxy.example.com:3128", "http://USER:PASSWORD@proxy.example.com:3128"],
+  ["https://swordfish:@proxy.example.com", "https://USER:PASSWORD@proxy.example.com"],
+  ["me@example.com:sword#fish/@proxy.example.com:3128", "USER:PASSWORD@proxy.example.com:3128"],
+])("the proxy %s and the certificates are kept, without a login", async (HTTPS_PROXY, kept) => {
+  const cwd = realpathSync(temporaryFolder());
+  const same = { TOOLCELL_HOME: cwd, no_proxy: ".example.com", NODE_USE_SYSTEM_CA: "1" };
+  const NODE_OPTIONS = "--no-deprecation --use-openssl-ca";
+  const env = { ...same, HTTPS_PROXY, NODE_EXTRA_CA_CERTS: "ca.pem", NODE_OPTIONS };
+  const { stdout, stderr } = await toolcell(["export", "mcp", "claude"], { cwd, env });
+  expect(JSON.parse(stdout).mcpServers.toolcell.env).toMatchObject({
+    ...same,
+    HTTPS_PROXY: kept,
+    NODE_EXTRA_CA_CERTS: join(cwd, "ca.pem"),
+    NODE_OPTIONS: "--use-openssl-ca",
+  });
+  expect(stdout + stderr).not.toMatch(/sword(#|fish)/);
+  expect(stderr.includes("login in HTTPS_PROXY is left out")).toBe(kept !== HTTPS_PROXY);
+});
+
+test("a config for an HTTP server names the key's variable, and never holds the key", async () => {
+  const args = ["export", "mcp", "--url", "https://mcp.example.com", "--account", "work"];
+  const { stdout, stderr } = await toolcell(args, { env: { TOOLCELL_KEY: "swordfish" } });
+  expect(stdout.match(/"https:.*?"/g)).toEqual(Array(6).fill('"https://mcp.example.com/mcp?account=work"'));
+  expect(stdout.match(/TOOLCELL_KEY/g)).toHaveLength(6);
+  expect(stdout).toContain("Claude Desktop cannot read");
+  expect(stdout + stderr).not.toContain("swordfish");
+});
+
+test.each([
+  ["codex --url https://mcp.example.com/mcp --read-only", "--read-only cannot be used with --url"],
+  ["codex --url http://mcp.example.com/mcp", "Plain http is only for this machine"],
+  ["codex --url mcp.example.com", "Write --url as"],
+  ["codex --url https://me:swordfish@mcp.example.com/mcp", "takes no key"],
+  ["codex --url https://mcp.example.com/mcp?key=swordfish", "takes no key"],
+  ["onlyoffice --url https://mcp.example.com/mcp", "cannot read a server's key"],
+])("export mcp %s is refused", async (words, cause) => {
+  const { code, stdout, stderr } = await toolcell(["export", "mcp", ...words.split(" ")]);
+  expect([code, stdout]).toEqual([1, ""]);
+  expect(stderr).toContain(cause);
+  expect(stderr).not.toContain("swordfish");
 });
 
 test("a config that could not start is not printed", async () => {

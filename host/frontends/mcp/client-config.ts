@@ -1,37 +1,100 @@
+// The config file with which each MCP client reaches Toolcell.
+import { stringify as toToml } from "smol-toml";
 import type { JsonObject } from "../../core/common/json.ts";
 
 /** How a client starts the server. */
 export type Launch = { command: string; args: string[]; env: Record<string, string> };
 
-interface McpClient {
+export interface McpClient {
   readonly title: string;
   /** Where its config goes. */
   readonly place: string;
+  /** Text in a config that the client would replace, such as `$NAME`. */
+  readonly placeholder?: RegExp;
+  /** Default: JSON. */
+  serialize?(config: JsonObject): string;
+  /** For a server that the client starts. */
   config(launch: Launch, platform: NodeJS.Platform): JsonObject;
+  /** For a server at a URL. Absent if the client cannot take the key from the environment. */
+  httpConfig?(url: string): JsonObject;
 }
+
+/** The environment variable from which a client reads its key for an HTTP server. */
+export const KEY_VARIABLE = "TOOLCELL_KEY";
+
+/** Ten minutes for a person to answer, and five for the call. Set only where a client's default is under ten. */
+const TOOL_TIMEOUT_SECONDS = 15 * 60;
+
+const BRACED = /\$\{.*?\}/;
 
 export const MCP_CLIENTS = {
   claude: {
-    title: "Claude",
-    place: "claude_desktop_config.json (Claude Desktop) or .mcp.json in your project (Claude Code)",
+    title: "Claude Desktop",
+    place: "claude_desktop_config.json",
     config: (launch) => ({ mcpServers: { toolcell: launch } }),
   },
   cursor: {
     title: "Cursor",
     place: "~/.cursor/mcp.json, or .cursor/mcp.json in your project",
+    placeholder: BRACED,
     config: (launch) => ({ mcpServers: { toolcell: launch } }),
+    httpConfig: (url) => ({ mcpServers: { toolcell: withKey(url, `\${env:${KEY_VARIABLE}}`) } }),
   },
   vscode: {
     title: "VS Code",
     place: '.vscode/mcp.json, or the file that the command "MCP: Open User Configuration" opens',
+    placeholder: BRACED,
     config: (launch) => ({ servers: { toolcell: { type: "stdio", ...launch } } }),
+    httpConfig: (url) => ({ servers: { toolcell: { type: "http", ...withKey(url, `\${env:${KEY_VARIABLE}}`) } } }),
   },
   onlyoffice: {
     title: "ONLYOFFICE Desktop",
     place: "the MCP server configuration of the AI agent in the start window",
     config: (launch, platform) => ({ mcpServers: { toolcell: forCommandLine(launch, platform) } }),
   },
+  "claude-code": {
+    title: "Claude Code",
+    place: ".mcp.json in your project, or ~/.claude.json",
+    placeholder: BRACED,
+    config: (launch) => ({ mcpServers: { toolcell: { type: "stdio", ...launch } } }),
+    httpConfig: (url) => ({ mcpServers: { toolcell: { type: "http", ...withKey(url, `\${${KEY_VARIABLE}}`) } } }),
+  },
+  codex: {
+    title: "Codex",
+    place: "~/.codex/config.toml",
+    serialize: (config) => toToml(config).trimEnd(),
+    // Codex waits one second for a server that is not required, and then starts the turn without its tools.
+    config: (launch) => forCodex({ ...launch, required: true }),
+    // Not required, so that Codex still starts when the team's network is out of reach.
+    httpConfig: (url) => forCodex({ url, bearer_token_env_var: KEY_VARIABLE }),
+  },
+  gemini: {
+    title: "Gemini CLI",
+    place: "~/.gemini/settings.json, or .gemini/settings.json in your project",
+    placeholder: /\$(\w+|\{.*?\})/,
+    config: (launch) => ({ mcpServers: { toolcell: launch } }),
+    httpConfig: (url) => ({ mcpServers: { toolcell: { type: "http", ...withKey(url, `\${${KEY_VARIABLE}}`) } } }),
+  },
+  opencode: {
+    title: "opencode",
+    place: "~/.config/opencode/opencode.json, or opencode.json in your project",
+    placeholder: /\{(env|file):.*?\}/,
+    config: ({ command, args, env }) => forOpencode({ type: "local", command: [command, ...args], environment: env }),
+    httpConfig: (url) => forOpencode({ type: "remote", ...withKey(url, `{env:${KEY_VARIABLE}}`), oauth: false }),
+  },
 } satisfies Record<string, McpClient>;
+
+function withKey(url: string, placeholder: string): JsonObject {
+  return { url, headers: { Authorization: `Bearer ${placeholder}` } };
+}
+
+function forCodex(server: JsonObject): JsonObject {
+  return { mcp_servers: { toolcell: { ...server, tool_timeout_sec: TOOL_TIMEOUT_SECONDS } } };
+}
+
+function forOpencode(server: JsonObject): JsonObject {
+  return { mcp: { toolcell: { ...server, timeout: TOOL_TIMEOUT_SECONDS * 1000 } } };
+}
 
 /** ONLYOFFICE joins the command and its arguments with spaces, then splits that line, honouring double quotes. */
 function forCommandLine(launch: Launch, platform: NodeJS.Platform): Launch {

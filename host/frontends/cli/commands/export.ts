@@ -1,19 +1,24 @@
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
+import { SetupError } from "../../../core/common/failure.ts";
 import { printableJson } from "../../../core/common/text.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { openHost } from "../../../node/open.ts";
 import { knownNames } from "../../../node/packages/load.ts";
 import { shippedPath } from "../../../node/paths.ts";
-import { type Launch, MCP_CLIENTS } from "../../mcp/client-config.ts";
+import { parseName } from "../../../state/names.ts";
+import { KEY_VARIABLE, type Launch, MCP_CLIENTS, type McpClient } from "../../mcp/client-config.ts";
 import { exportPlugins } from "../../onlyoffice/export.ts";
 import { addPackageOption, addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
+
+type ExportFlags = ServerFlags & { readonly url?: URL };
 
 export default function define(command: Command): void {
   command.description("Write the set-up that gives an agent these tools.");
   addServerOptions(command.command("mcp"))
     .description("Print the config with which an MCP client starts this copy of Toolcell, with these options.")
-    .addArgument(new Argument("[client]", "print this client's JSON alone").choices(Object.keys(MCP_CLIENTS)))
+    .addArgument(new Argument("[client]", "print this client's config alone").choices(Object.keys(MCP_CLIENTS)))
+    .option("--url <url>", `connect to this "mcp --http" server instead, with the key in ${KEY_VARIABLE}`, parseUrl)
     .action(exportMcp);
   addPackageOption(command.command("onlyoffice"))
     .description("Write a plugin that adds a package's tools (default: office) to ONLYOFFICE's AI agent.")
@@ -21,17 +26,70 @@ export default function define(command: Command): void {
     .action((flags: { package?: string[]; out: string }) => exportPlugins(flags.package ?? ["office"], flags.out));
 }
 
-async function exportMcp(client: keyof typeof MCP_CLIENTS | undefined, flags: ServerFlags): Promise<void> {
+async function exportMcp(
+  name: keyof typeof MCP_CLIENTS | undefined,
+  flags: ExportFlags,
+  command: Command,
+): Promise<void> {
+  const server = flags.url ? remoteServer(flags.url, flags, command) : await localServer(flags);
+  const clients: McpClient[] = name ? [MCP_CLIENTS[name]] : Object.values(MCP_CLIENTS);
+  for (const client of clients) {
+    try {
+      const config = configFor(client, server);
+      console[name ? "error" : "log"](`${client.title}: add this to ${client.place}.`);
+      console.log(name ? config : `${config}\n`);
+    } catch (error) {
+      if (name || !(error instanceof SetupError)) throw error;
+      console.log(`${error.message}\n`);
+    }
+  }
+}
+
+function configFor(client: McpClient, server: Launch | string): string {
+  const config = typeof server === "string" ? client.httpConfig?.(server) : client.config(server, process.platform);
+  if (!config) throw new SetupError(`${client.title} cannot read a server's key from the environment.`);
+  const [placeholder] = client.placeholder?.exec(JSON.stringify(server)) ?? [];
+  if (placeholder) {
+    const advice = "Use a path or value without it.";
+    throw new SetupError(`${client.title} would read ${printableJson(placeholder)} as a variable. ${advice}`);
+  }
+  return (client.serialize ?? printableJson)(config);
+}
+
+function parseUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const isLocal = url?.protocol === "http:" && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+  // Commander's own error would repeat the URL, and any key in it.
+  if (!url || (url.protocol !== "https:" && !isLocal)) {
+    throw new SetupError("Write --url as https://mcp.example.com/mcp. Plain http is only for this machine.");
+  }
+  if (url.username || url.password || url.hash || [...url.searchParams.keys()].some((key) => key !== "account")) {
+    throw new SetupError(`--url takes no key, and no parameter but "account". The key goes in ${KEY_VARIABLE}.`);
+  }
+  if (url.pathname === "/") url.pathname = "/mcp";
+  return url;
+}
+
+function remoteServer(url: URL, flags: ExportFlags, command: Command): string {
+  const serverOption = command.options.find(
+    (option) =>
+      !["url", "account"].includes(option.name()) && command.getOptionValueSource(option.attributeName()) === "cli",
+  );
+  if (serverOption) {
+    throw new SetupError(`${serverOption.long} cannot be used with --url: the server's operator sets it.`);
+  }
+  if (flags.account) url.searchParams.set("account", parseName(flags.account));
+  console.error(`Start the client with your key in ${KEY_VARIABLE}. The operator makes keys with "key issue".`);
+  return url.href;
+}
+
+async function localServer(flags: ServerFlags): Promise<Launch> {
   // A mistake is easier to see here than in a client's log.
   await (await openHost(hostOptions(flags))).host.close();
-  const launch = launchOf(flags);
-  for (const { title, place, config } of client ? [MCP_CLIENTS[client]] : Object.values(MCP_CLIENTS)) {
-    console[client ? "error" : "log"](`${title}: add this to ${place}.`);
-    console.log(printableJson(config(launch, process.platform)) + (client ? "" : "\n"));
-  }
-  const secrets = Object.keys(process.env).filter((name) => /^TOOLCELL_(SECRET_KEY|\w+_TOKEN)$/.test(name));
-  for (const name of secrets)
+  for (const name of Object.keys(process.env).filter((each) => /^TOOLCELL_(SECRET_KEY|\w+_TOKEN)$/.test(each))) {
     console.error(`${name} is set here, but left out. If the server needs it, add it to "env".`);
+  }
+  return launchOf(flags);
 }
 
 /** A client starts the server in a folder of its own, and without the shell's PATH or variables. */
@@ -48,11 +106,34 @@ function launchOf(flags: ServerFlags): Launch {
   return {
     command: process.execPath,
     args: [shippedPath("dist", "bin.cjs"), "mcp", ...words, ...(flags.readOnly ? ["--read-only"] : [])],
-    env: { TOOLCELL_HOME: defaultHome(), ...(flags.store && { TOOLCELL_STORE: withoutPassword(flags.store) }) },
+    env: {
+      TOOLCELL_HOME: defaultHome(),
+      ...(flags.store && { TOOLCELL_STORE: withoutPassword(flags.store) }),
+      ...networkVariables(),
+    },
   };
 }
 
-/** Configs get committed and pasted into chats. */
+/** This shell's proxy and certificate settings, without which the server may not reach the internet. */
+function networkVariables(): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const [name, value] of Object.entries(process.env)) {
+    if (!value) continue;
+    if (/^https_proxy$/i.test(name)) kept[name] = withoutLogin(name, value);
+    if (/^(no_proxy|NODE_USE_SYSTEM_CA|SSL_CERT_DIR)$/i.test(name)) kept[name] = value;
+    if (/^(NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i.test(name)) kept[name] = resolve(value);
+  }
+  const trustOptions = process.env.NODE_OPTIONS?.match(/--use-(system|openssl)-ca\b/g);
+  return trustOptions ? { ...kept, NODE_OPTIONS: trustOptions.join(" ") } : kept;
+}
+
+/** Hides the user too, which some proxies use for a key. Works on the text, since a raw password may break the URL. */
+function withoutLogin(name: string, proxy: string): string {
+  if (proxy.includes("@")) console.error(`The login in ${name} is left out: write it in place of USER:PASSWORD.`);
+  return proxy.replace(/^(\w+:\/\/)?.*@/s, "$1USER:PASSWORD@");
+}
+
+/** Hides the store's password, because configs get committed and pasted into chats. */
 function withoutPassword(store: string): string {
   const url = new URL(store);
   if (url.password) url.password = "PASSWORD";
