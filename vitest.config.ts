@@ -1,7 +1,7 @@
 import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
 
 /** Suites that need more than Node and npm, or minutes of time. Each has an npm script. */
-const SEPARATE_SUITES: string[] = ["wasmtime", "browser", "cluster", "conformance", "install"];
+const SEPARATE_SUITES: string[] = ["wasmtime", "browser", "cluster", "conformance", "clients", "install"];
 
 function project(name: string, include: string, exclude: string[], timeout: number): TestProjectInlineConfiguration {
   return { test: { name, include: [include], exclude, testTimeout: timeout, hookTimeout: timeout } };

@@ -1,0 +1,86 @@
+// Real agent CLIs with the config that `export mcp` prints. What counts is what their model is given.
+import { createInterface } from "node:readline";
+import { describe, expect, test } from "vitest";
+import { stdioClient, YES } from "../mcp/support.ts";
+import { guest, packageFolder, succeed, text } from "../support/components.ts";
+import { AGENTS, prepareAgent, runAgent } from "./agents.ts";
+import { setUpToolcell, TRANSPORTS } from "./toolcell.ts";
+
+const TRASH = { tool: "drive_trash_file", args: { file_id: "notes" } };
+
+const driveActions = (tools) => tools.flatMap(({ name }) => name?.match(/(?<=google.drive_)\w+/) ?? []).sort();
+
+describe.each(Object.keys(AGENTS))("%s", (agent) => {
+  test.each(TRANSPORTS)("lists, reads, fails and writes over %s", async (transport) => {
+    const { drive, env, asUser, connection } = await setUpToolcell(agent, transport);
+    drive.addFile({ id: "memo", name: "memo.txt", content: "Lunch is at noon in the café." });
+    await asUser("grant", "google-drive.update_file");
+    const { tools, results } = await runAgent(agent, connection, [
+      { tool: "drive_download_file", args: { file_id: "memo" } },
+      { tool: "drive_get_file", args: { file_id: "no-such-file" } },
+      { tool: "drive_update_file", args: { file_id: "memo", name: "lunch.txt" } },
+      TRASH,
+    ]);
+
+    const served = (await (await stdioClient([], env)).listTools()).tools;
+    expect(driveActions(tools)).toEqual(driveActions(served));
+    expect(tools.find(({ name }) => name?.endsWith("drive_get_file")).parameters).toMatchObject({
+      properties: { file_id: { type: "string" } },
+      required: ["file_id"],
+    });
+
+    const [read, failure, granted, unapproved] = results;
+    expect(read).toContain("Lunch is at noon in the café.");
+    expect(failure).toMatch(/api_status_404.*File not found: no-such-file/);
+    expect(granted).toContain("lunch.txt");
+    expect(drive.file("memo").name).toBe("lunch.txt");
+    expect(unapproved).toMatch(/denied.*approval_/);
+    expect(drive.file("notes").trashed).toBe(false);
+  });
+
+  test("reads a result that is not an object", async () => {
+    const folder = packageFolder(await guest(succeed(text(["apples", "pears"]))));
+    const { asUser, connection } = await setUpToolcell(agent, "stdio", ["--package", folder]);
+    await asUser("grant", "tiny.run", "--package", folder);
+    const { results } = await runAgent(agent, connection, [{ tool: "tiny_run", args: {} }]);
+    expect(results[0]).toContain('["apples","pears"]');
+  });
+});
+
+test("gemini's own parameter, which it adds to every tool, does not fail a call", async () => {
+  const { connection } = await setUpToolcell("gemini", "stdio");
+  const args = { file_id: "notes", wait_for_previous: true };
+  const { tools, results } = await runAgent("gemini", connection, [{ tool: "drive_get_file", args }]);
+  expect(tools.find(({ name }) => name.endsWith("drive_get_file")).parameters.properties).toHaveProperty(
+    "wait_for_previous",
+  );
+  expect(results[0]).toContain("notes.md");
+});
+
+// Gemini CLI and opencode have no elicitation. Codex has, where a person can answer: its editors use `app-server`.
+test.each(TRANSPORTS)("codex writes after a yes to the form, over %s", async (transport) => {
+  const { drive, connection } = await setUpToolcell("codex", transport);
+  const { start, seen } = await prepareAgent("codex", connection, [TRASH]);
+  const codex = start(["app-server"]);
+  const send = (message) => codex.stdin.write(`${JSON.stringify(message)}\n`);
+  const questions = [];
+  send({ id: "hello", method: "initialize", params: { clientInfo: { name: "test", version: "1" } } });
+  for await (const line of createInterface(codex.stdout)) {
+    const { id, method, params, result, error } = JSON.parse(line);
+    expect(error).toBeUndefined();
+    if (method === "turn/completed") break;
+    if (id === "hello") send({ id: "thread", method: "thread/start", params: { approvalPolicy: "on-request" } });
+    if (id === "thread") {
+      const input = [{ type: "text", text: "Trash my notes." }];
+      send({ id: "turn", method: "turn/start", params: { threadId: result.thread.id, input } });
+    }
+    if (method === "mcpServer/elicitation/request") {
+      questions.push(params.message);
+      expect(drive.file("notes").trashed).toBe(false);
+      send({ id, result: YES });
+    }
+  }
+  expect(questions).toEqual([expect.stringContaining("notes")]);
+  expect(seen).toMatchObject({ results: [expect.stringContaining('"trashed":true')], strays: [] });
+  expect(drive.file("notes").trashed).toBe(true);
+});
