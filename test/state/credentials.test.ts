@@ -152,6 +152,12 @@ describe("a stored account", () => {
     expect(await secret({ account: "reader", need: { ...NEED, scopes: ["write"] } })).toBe("scope_missing");
   });
 
+  test("is still listed when another user's record has the wrong shape", async () => {
+    const { store } = await stateWith([accountOf()], { home: temporaryFolder() });
+    await store.update({ name: "accounts", version: 1, secret: true }, "ops acme", () => [null]);
+    expect(await accountsWantedBy(store, packageOf().definition)).toMatchObject([{ user: "local" }]);
+  });
+
   test("a logout by another process takes effect on the next call", async () => {
     const home = temporaryFolder();
     const [host, other] = [await stateWith([accountOf()], { home }), await stateWith([], { home })];

@@ -1,7 +1,7 @@
 // A stored account. It carries all that a refresh needs, so no package can later choose where its secrets go.
 import type { Package } from "../../core/model/definition.ts";
 import { commandLine } from "../../core/model/shell.ts";
-import type { Change, Collection, Store } from "../store/store.ts";
+import { type Change, type Collection, hasStrings, type Store } from "../store/store.ts";
 import type { OAuthRecipe } from "./recipe.ts";
 
 export const DEFAULT_ACCOUNT = "default";
@@ -81,7 +81,14 @@ export type TokenAccount = Bound &
 export type Account = KeyAccount | TokenAccount;
 
 /** By user and vendor, so that a call finds its account in one read. */
-export const ACCOUNTS: Collection<readonly Account[]> = { name: "accounts", version: 1, secret: true };
+export const ACCOUNTS: Collection<readonly Account[]> = {
+  name: "accounts",
+  version: 1,
+  secret: true,
+  isValid: (value) =>
+    Array.isArray(value) &&
+    value.every((account) => hasStrings(account, "user", "vendor", "name") && Array.isArray(account.accepted)),
+};
 
 /** A vendor's name holds no space, so no two pairs give one key. */
 export function accountsKey({ user, vendor }: Pick<AccountId, "user" | "vendor">): string {
