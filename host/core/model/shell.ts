@@ -1,3 +1,4 @@
+// Writes the commands that messages offer. They say plain `toolcell`; a Node host then spells that for its machine.
 import { LOCAL_USER } from "./call.ts";
 
 /** Text that no shell, on any platform, reads as anything but one word. */
@@ -15,7 +16,7 @@ export function commandLine(words: string, options: Readonly<Record<string, stri
   return ["toolcell", words, ...given].join(" ");
 }
 
-/** Undefined for text that no quoting makes safe in every shell. */
+/** Quotes text as one word. Undefined if no quoting is safe in every shell. */
 export function shellWord(text: string): string | undefined {
   if (PLAIN_WORD.test(text)) return text;
   return QUOTABLE.test(text) ? `"${text}"` : undefined;

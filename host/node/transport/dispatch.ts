@@ -7,8 +7,8 @@ import type { HeaderMap, HopRequest, TransportReply } from "../../core/egress/eg
 const STREAM_BUFFER_BYTES = 1024 * 1024;
 
 /**
- * Sends one request through undici's handler interface, which says exactly when sending begins and lets a reply
- * that arrives in one read skip the cost of a stream. `hint` is said if no connection can be made.
+ * Sends one request. It uses undici's handler interface, which says exactly when sending begins; `request()` does not,
+ * and costs a sixth of a call more in CPU time. `hint` is added to the message if no connection can be made.
  */
 export function dispatch(
   dispatcher: Dispatcher,

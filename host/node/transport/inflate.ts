@@ -1,7 +1,7 @@
 import { unzipSync } from "node:zlib";
 import type { Inflate } from "../../core/egress/egress.ts";
 
-/** For a usual reply, `DecompressionStream` takes twenty times as long, and longer than the rest of the call. */
+/** Decompresses a reply. `DecompressionStream` takes twenty times as long on a usual one, more than the rest of a call. */
 export const inflate: Inflate = (bytes, maxBytes) => {
   try {
     return unzipSync(bytes, { maxOutputLength: Math.min(maxBytes, 2 ** 31) });

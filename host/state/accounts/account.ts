@@ -36,41 +36,41 @@ export interface ServiceKey {
   readonly subject?: string | undefined;
 }
 
-/** Times are in milliseconds since 1970. */
+/** An account's OAuth tokens. Times are in milliseconds since 1970. */
 export interface Tokens {
   readonly access: string;
   readonly refresh?: string | undefined;
   readonly obtainedAt: number;
   readonly expiresAt?: number | undefined;
-  /** Those that the vendor granted, of those that were asked for. */
+  /** The scopes that were both asked for and granted. */
   readonly scopes: readonly string[];
 }
 
-interface Bound extends AccountId {
-  /** Random, and new at each login, so that a running call never takes up the tokens of a later one. */
+interface AccountBase extends AccountId {
+  /** A random id for this login. It keeps a running call from using the tokens of a later login. */
   readonly login: string;
-  /** The user had no other with this vendor when it was saved. */
+  /** Marks the user's first account with this vendor, which calls use if none is called `default`. */
   readonly first?: boolean;
   /** Who the vendor says this is. */
   readonly identity?: string | undefined;
   readonly accepted: readonly Acceptance[];
-  /** By origin, the loopback origin that stood in for it at login. */
+  /** The `--endpoint`s of the login. The account works only with the same ones. */
   readonly endpoints: Readonly<Record<string, string>>;
 }
 
-interface KeyAccount extends Bound {
+interface KeyAccount extends AccountBase {
   readonly kind: "api_key";
   /** By credential handle. */
   readonly keys: Readonly<Record<string, string>>;
 }
 
 /** How an account gets its tokens. */
-export type TokenSource = Pick<Bound, "endpoints"> & { readonly recipe: OAuthRecipe } & (
+export type TokenSource = Pick<AccountBase, "endpoints"> & { readonly recipe: OAuthRecipe } & (
     | { readonly kind: "oauth"; readonly client: OAuthClient }
     | { readonly kind: "service_account"; readonly key: ServiceKey }
   );
 
-export type TokenAccount = Bound &
+export type TokenAccount = AccountBase &
   TokenSource & {
     readonly tokens: Tokens;
     readonly readOnly: boolean;
@@ -80,7 +80,7 @@ export type TokenAccount = Bound &
 
 export type Account = KeyAccount | TokenAccount;
 
-/** By user and vendor, so that a call finds its account in one read. */
+/** The stored accounts. One record holds a user's accounts with one vendor, so a call needs one read. */
 export const ACCOUNTS: Collection<readonly Account[]> = {
   name: "accounts",
   version: 1,
@@ -90,12 +90,15 @@ export const ACCOUNTS: Collection<readonly Account[]> = {
     value.every((account) => hasStrings(account, "user", "vendor", "name") && Array.isArray(account.accepted)),
 };
 
-/** A vendor's name holds no space, so no two pairs give one key. */
+/** The key of a record in `ACCOUNTS`. It is unique, since a vendor's name holds no space. */
 export function accountsKey({ user, vendor }: Pick<AccountId, "user" | "vendor">): string {
   return `${user} ${vendor}`;
 }
 
-/** With no name: the one called `default`, or else the first. So a logout never hands calls to a later account. */
+/**
+ * Picks the account that a call uses: the named one, else `default`, else the first that was signed in. After a logout
+ * there may be none, rather than another person's.
+ */
 export function chooseAccount(accounts: readonly Account[], name: string | undefined): Account | undefined {
   const wanted = name?.trim().toLowerCase() ?? DEFAULT_ACCOUNT;
   const named = accounts.find((account) => account.name === wanted);
@@ -131,7 +134,7 @@ export function loginCommand({ user, vendor, name }: AccountId, flags: string = 
 }
 
 /** The flags that sign an account in again as the same kind, and with no more access. */
-export function flagsOf(account: Account): string {
+export function loginFlagsOf(account: Account): string {
   if (account.kind === "api_key") return "";
   return `${account.kind === "oauth" ? "" : " --service-account FILE"}${account.readOnly ? " --read-only" : ""}`;
 }

@@ -1,3 +1,4 @@
+// Finds the credential for a call, and checks that the package, the server and the scopes are allowed.
 import { CallError } from "../../core/common/failure.ts";
 import { member } from "../../core/common/json.ts";
 import { printable, truncate } from "../../core/common/text.ts";
@@ -11,14 +12,14 @@ import {
   chooseAccount,
   DEFAULT_ACCOUNT,
   describeAccount,
-  flagsOf,
   loginCommand,
+  loginFlagsOf,
   type TokenAccount,
 } from "./account.ts";
 import { withSiblingAudiences } from "./audiences.ts";
 import { type ReadyTokens, readyCredential, tokenVariable } from "./ready.ts";
 import { expandScopes } from "./recipe.ts";
-import { isDue, type Refresher } from "./refresh.ts";
+import { needsRefresh, type Refresher } from "./refresh.ts";
 
 interface CredentialSources {
   readonly store: Store;
@@ -37,14 +38,14 @@ export function createCredentials({ store, ready, packagesNamed, refresher }: Cr
     async find(query) {
       const { user, need } = query;
       const source = member(ready, need.vendor);
-      const mayHaveIt = packagesNamed || query.package.trust !== "installed";
-      const given = source !== undefined && mayHaveIt ? readyCredential(source, query) : undefined;
+      const mayUseReadyToken = packagesNamed || query.package.trust !== "installed";
+      const given = source !== undefined && mayUseReadyToken ? readyCredential(source, query) : undefined;
       if (given) return given;
 
       const accounts = (await store.read(ACCOUNTS, accountsKey({ user, vendor: need.vendor }))) ?? [];
       const account = chooseAccount(accounts, query.account);
       if (!account) {
-        const whyUnused = mayHaveIt ? FOR_ONE_IDENTITY : FOR_NAMED_PACKAGES;
+        const whyUnused = mayUseReadyToken ? FOR_ONE_IDENTITY : FOR_NAMED_PACKAGES;
         throw notSignedIn(query, accounts, source === undefined ? undefined : whyUnused);
       }
       checkBinding(account, query);
@@ -63,7 +64,7 @@ function checkBinding(account: Account, { package: owner, need, endpoint }: Cred
     const bundled = owner.trust === "bundled" ? ` --package ${owner.definition.id}` : "";
     throw refuse(
       `was not accepted for this version of ${owner.definition.id} at ${need.audience}. ` +
-        `A person can install the package, or run ${loginCommand(account, `${flagsOf(account)}${bundled}`, owner)}`,
+        `A person can install the package, or run ${loginCommand(account, `${loginFlagsOf(account)}${bundled}`, owner)}`,
     );
   }
   const bound = member(withSiblingAudiences(account.endpoints, [owner]), need.audience) ?? need.audience;
@@ -94,11 +95,11 @@ function tokenCredential(found: TokenAccount, needed: readonly string[], refresh
     account: account.name,
     scopes,
     async secret() {
-      if (refresher && isDue(account)) account = await refresher.ahead(account);
+      if (refresher && needsRefresh(account)) account = await refresher.refreshEarly(account);
       return account.tokens.access;
     },
     async renew(rejected) {
-      if (refresher && account.tokens.access === rejected) account = await refresher.now(account);
+      if (refresher && account.tokens.access === rejected) account = await refresher.refresh(account);
       return account.tokens.access === rejected ? undefined : account.tokens.access;
     },
   };

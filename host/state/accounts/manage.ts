@@ -1,3 +1,4 @@
+// Saves and forgets accounts, with their grants and an audit record.
 import { recordChange } from "../audit/audit.ts";
 import { removeGrants } from "../grants/grants.ts";
 import type { Store } from "../store/store.ts";

@@ -15,10 +15,10 @@ export interface TokenRequest {
   readonly rejected: string | undefined;
 }
 
-/** Asked whenever a token is needed, so it should keep its own cache. */
+/** Gives a token. It is called whenever one is needed, so it should keep its own cache. */
 export type TokenProvider = (request: TokenRequest) => string | Promise<string>;
 
-/** By vendor. */
+/** The ready tokens, by vendor. */
 export type ReadyTokens = Readonly<Record<string, string | TokenProvider | undefined>>;
 
 export function tokenVariable(vendor: string): string {
@@ -26,8 +26,8 @@ export function tokenVariable(vendor: string): string {
 }
 
 /**
- * Undefined if `source` is not for this caller. A fixed token, or a provider that takes no argument, is one identity:
- * it never stands in for another user or for a named account.
+ * Makes a credential of a ready token, or undefined if it is not for this caller. A fixed token, or a provider that takes
+ * no argument, is one identity: it never stands in for another user or for a named account.
  */
 export function readyCredential(source: string | TokenProvider, query: CredentialQuery): Credential | undefined {
   const { user, account = READY_ACCOUNT } = query;

@@ -1,11 +1,12 @@
+// Keeps the access tokens of stored accounts fresh.
 import { CallError } from "../../core/common/failure.ts";
 import type { Store } from "../store/store.ts";
 import {
   accountsKey,
   describeAccount,
-  flagsOf,
   listAccounts,
   loginCommand,
+  loginFlagsOf,
   type TokenAccount,
   type Tokens,
   updateAccount,
@@ -16,8 +17,8 @@ const EARLY_MS = 5 * 60_000;
 /** Asks the vendor for new tokens. Rejects with `auth_required` if it refuses. */
 export type Exchange = (account: TokenAccount) => Promise<Tokens>;
 
-/** Within five minutes of expiry, or half of a shorter life. */
-export function isDue({ tokens: { obtainedAt, expiresAt }, refused }: TokenAccount): boolean {
+/** Whether to refresh before a call: five minutes before expiry, or halfway for a short-lived token. */
+export function needsRefresh({ tokens: { obtainedAt, expiresAt }, refused }: TokenAccount): boolean {
   if (refused) return true;
   return expiresAt !== undefined && Date.now() >= expiresAt - Math.min(EARLY_MS, (expiresAt - obtainedAt) / 2);
 }
@@ -35,26 +36,26 @@ export class Refresher {
     this.#exchange = exchange;
   }
 
-  /** The account, with newer tokens than `stale` has if there is a way to get them. */
-  now(stale: TokenAccount): Promise<TokenAccount> {
+  /** Refreshes the account's tokens. Gives `stale` back if it has no way to get new ones. */
+  refresh(stale: TokenAccount): Promise<TokenAccount> {
     const key = tokensKey(stale);
-    const running = this.#running.get(key) ?? this.#refresh(stale).finally(() => this.#running.delete(key));
+    const running = this.#running.get(key) ?? this.#refreshAndStore(stale).finally(() => this.#running.delete(key));
     this.#running.set(key, running);
     return running;
   }
 
-  /** Like `now`, but a token that still works outlives a fault at the vendor's token endpoint. */
-  async ahead(stale: TokenAccount): Promise<TokenAccount> {
+  /** Refreshes a token that is about to expire. If the token endpoint is down, the old one is used while it lasts. */
+  async refreshEarly(stale: TokenAccount): Promise<TokenAccount> {
     const isLive = (account: TokenAccount): boolean => Date.now() < (account.tokens.expiresAt ?? Infinity);
     let account = stale;
     try {
-      account = await this.now(stale);
+      account = await this.refresh(stale);
     } catch (error) {
       if (stale.refused || !isLive(stale) || !(error instanceof CallError && error.code === "sign_in_unavailable"))
         throw error;
     }
     if (isLive(account) || canRefresh(account)) return account;
-    throw signInAgain(account, "has expired");
+    throw expiredError(account, "has expired");
   }
 
   /** Refreshes each account that has been idle for half as long as its vendor allows. */
@@ -63,7 +64,8 @@ export class Refresher {
       if (account.kind !== "oauth" || account.refused) continue;
       const idleSeconds = account.recipe.refresh?.keepalive_idle_seconds ?? Infinity;
       // One account's fault must not stop the rest. Its next call reports it.
-      if (Date.now() - account.tokens.obtainedAt > (idleSeconds * 1000) / 2) await this.now(account).catch(() => {});
+      if (Date.now() - account.tokens.obtainedAt > (idleSeconds * 1000) / 2)
+        await this.refresh(account).catch(() => {});
     }
   }
 
@@ -72,7 +74,7 @@ export class Refresher {
     await Promise.allSettled(this.#running.values());
   }
 
-  async #refresh(stale: TokenAccount): Promise<TokenAccount> {
+  async #refreshAndStore(stale: TokenAccount): Promise<TokenAccount> {
     if (!canRefresh(stale)) return stale;
     const key = tokensKey(stale);
     // A store that cannot be written must fail now, before a refresh token that works only once is spent.
@@ -81,7 +83,7 @@ export class Refresher {
     let refusal: CallError | undefined;
     await updateAccount(this.#store, stale, async (current) => {
       if (!current || current.kind === "api_key" || current.login !== stale.login) {
-        throw signInAgain(stale, "was signed out during the call");
+        throw expiredError(stale, "was signed out during the call");
       }
       result = current;
       if (tokensKey(current) !== key) return current;
@@ -93,7 +95,7 @@ export class Refresher {
       } catch (error) {
         if (!(error instanceof CallError && error.kind === "auth_required")) throw error;
         result = { ...current, refused: true };
-        refusal = signInAgain(result, `could not be refreshed: ${error.message}`);
+        refusal = expiredError(result, `could not be refreshed: ${error.message}`);
         return result;
       }
     });
@@ -111,9 +113,9 @@ function tokensKey(account: TokenAccount): string {
   return JSON.stringify([accountsKey(account), account.login, account.tokens.obtainedAt, account.tokens.access]);
 }
 
-function signInAgain(account: TokenAccount, reason: string): CallError {
+function expiredError(account: TokenAccount, reason: string): CallError {
   const isPerson = account.kind === "oauth";
-  const advice = `A person must run ${loginCommand(account, flagsOf(account))}.`;
+  const advice = `A person must run ${loginCommand(account, loginFlagsOf(account))}.`;
   const note = isPerson && account.refused && account.recipe.expiry_note ? ` ${account.recipe.expiry_note}` : "";
   return new CallError(
     "auth_required",

@@ -1,6 +1,6 @@
 // Accounts as a person sees them. Nothing here holds a secret.
 import { LOCAL_USER } from "../../core/model/call.ts";
-import { type Account, type AccountId, flagsOf, loginCommand } from "./account.ts";
+import { type Account, type AccountId, loginCommand, loginFlagsOf } from "./account.ts";
 import { tokenVariable } from "./ready.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -22,7 +22,9 @@ export function describeSignIn(account: Account): string[] {
   const traits = [KIND_WORDS[account.kind], tokens?.readOnly && "read-only"].filter(Boolean).join(", ");
   return [
     `  ${account.name}: ${account.identity ?? "identity unknown"} (${traits})`,
-    ...(tokens?.refused ? [`    its last refresh was refused: run ${loginCommand(account, flagsOf(account))}`] : []),
+    ...(tokens?.refused
+      ? [`    its last refresh was refused: run ${loginCommand(account, loginFlagsOf(account))}`]
+      : []),
     ...(tokens?.tokens.scopes ?? []).map((scope) => `    scope ${scope}`),
     ...account.accepted.map(
       (each) =>

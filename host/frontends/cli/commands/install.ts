@@ -50,7 +50,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
       throw new SetupError(`Nothing was installed.${advice}`);
     }
     const accounts = await accountsWantedBy(state.store, candidate.definition);
-    const withAccounts = accounts.length > 0 && (await mayUse(accounts, candidate, unasked));
+    const withAccounts = accounts.length > 0 && (await confirmAccounts(accounts, candidate, unasked));
     const ended = await install(home, state.store, candidate, withAccounts);
     console.log(`Installed ${id}. A running MCP server offers it after a restart.`);
     if (ended.length > 0)
@@ -72,8 +72,8 @@ function changesSinceInstalled(home: string, candidate: Candidate): Promise<stri
   );
 }
 
-/** Without a person's answer, an account goes only to servers that it already goes to. */
-async function mayUse(accounts: readonly Account[], candidate: Candidate, unasked: boolean): Promise<boolean> {
+/** Asks whether the package may use these accounts. `--yes` allows only servers that they already go to. */
+async function confirmAccounts(accounts: readonly Account[], candidate: Candidate, unasked: boolean): Promise<boolean> {
   let goesSomewhereNew = false;
   console.log("It asks to use accounts that you have stored:");
   for (const { vendor, name, user, identity, accepted } of accounts) {

@@ -11,8 +11,7 @@ import { acceptanceOf, accepts, needsOf } from "../../../state/accounts/acceptan
 import { ACCOUNTS, type Account, accountsKey, DEFAULT_ACCOUNT } from "../../../state/accounts/account.ts";
 import { withSiblingAudiences } from "../../../state/accounts/audiences.ts";
 import { saveAccount } from "../../../state/accounts/manage.ts";
-import { checkKeys } from "../../../state/accounts/node/api-key.ts";
-import { signIn } from "../../../state/accounts/node/login.ts";
+import { checkKeys, signIn } from "../../../state/accounts/node/login.ts";
 import { type LoginPlan, planLogin } from "../../../state/accounts/node/plan.ts";
 import { READY_ACCOUNT } from "../../../state/accounts/ready.ts";
 import { type ApiKeyRecipe, setupHelp } from "../../../state/accounts/recipe.ts";
@@ -70,7 +69,7 @@ async function packagesFor(names: string[] = []): Promise<Package[]> {
 
 async function login(store: Store, vendor: string, flags: Flags): Promise<Account> {
   const { user, account: name, readOnly = false } = flags;
-  // Before anyone is sent to a browser for nothing.
+  // Checked first, so that nobody signs in only to find that the account cannot be saved.
   if (flags.store !== undefined && !secretKey(process.env)) throw keyRequired();
   const packages = await packagesFor(flags.package);
   const endpoints = withSiblingAudiences(flags.endpoint ?? {}, packages);
@@ -78,7 +77,7 @@ async function login(store: Store, vendor: string, flags: Flags): Promise<Accoun
   const replaced = known.find((account) => account.name === name && givesNoMore({ endpoints, readOnly }, account));
   const { admitted, renewed } = await choosePackages(packages, vendor, replaced);
   const plan = await planLogin(vendor, admitted, readOnly);
-  await agreeTo(plan);
+  await confirmPlan(plan);
   const { recipe, accepted, scopes } = plan;
   const bound = { user, vendor, name, login: randomUUID(), accepted, endpoints };
   let account: Account;
@@ -135,7 +134,7 @@ async function choosePackages(
   return { admitted, renewed };
 }
 
-async function agreeTo({ recipe, accepted, scopes, leftOut }: LoginPlan): Promise<void> {
+async function confirmPlan({ recipe, accepted, scopes, leftOut }: LoginPlan): Promise<void> {
   const isOAuth = recipe.method === "oauth2_code";
   const lines = [
     `${recipe.display_name}${isOAuth ? `, with tokens from ${new URL(recipe.token_endpoint).origin}` : ""}`,
@@ -150,7 +149,7 @@ async function agreeTo({ recipe, accepted, scopes, leftOut }: LoginPlan): Promis
   if (needsConsent && !(await confirm("Go on?"))) throw new SetupError("Nobody was signed in.");
 }
 
-/** Never from an argument, which other users and the shell's history can see. */
+/** Reads API keys from the terminal or standard input. An argument would show in `ps` and the shell's history. */
 async function readKeys({ fields }: ApiKeyRecipe): Promise<Record<string, string>> {
   const piped = process.stdin.isTTY ? undefined : (await text(process.stdin)).trim().split("\n");
   if (piped && piped.length > fields.length) throw new SetupError(`Standard input must hold ${fields.length} line(s).`);

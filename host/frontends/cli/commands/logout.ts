@@ -8,6 +8,7 @@ import {
   describeAccount,
 } from "../../../state/accounts/account.ts";
 import { forgetAccount } from "../../../state/accounts/manage.ts";
+import { revokeTokens } from "../../../state/accounts/node/oauth.ts";
 import { readyTokenNotice } from "../../../state/accounts/status.ts";
 import { parseName } from "../../../state/names.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
@@ -41,13 +42,12 @@ export default function define(command: Command): void {
   );
 }
 
-/** On a failure the account is kept, since its token is the only way to try again. */
+/** Has the vendor end the account's access. On a failure the account is kept, since only its token can try again. */
 async function revoke(account: Account): Promise<void> {
   const kept = "It is still signed in; without --revoke it is only forgotten.";
   if (account.kind !== "oauth" || !account.recipe.revoke) {
     throw new SetupError(`${describeAccount(account)} can be revoked only on its vendor's own site. ${kept}`);
   }
-  const { revokeTokens } = await import("../../../state/accounts/node/oauth.ts");
   await revokeTokens(account, account.recipe.revoke.endpoint, account.recipe.revoke.token_param).catch(
     (error: unknown) => {
       throw new SetupError(`${describeAccount(account)} was not revoked. ${messageOf(error)} ${kept}`);

@@ -8,18 +8,21 @@ import { printable } from "../../../core/common/text.ts";
 import { sentUrl } from "../../../core/egress/endpoints.ts";
 import type { TokenSource } from "../account.ts";
 import { type Callback, listenForCallback } from "./callback.ts";
-import { type Issued, requestTokens } from "./oauth.ts";
+import { requestTokens, type TokenResponse } from "./oauth.ts";
 
 const WAIT_MINUTES = 10;
 
-export interface Consent {
+export interface AuthorizeOptions {
   readonly scopes: readonly string[];
   readonly readOnly: boolean;
-  /** Whether to open one on this machine. */
+  /** Whether to open a browser on this machine. */
   readonly browser: boolean;
 }
 
-export async function authorize(source: TokenSource & { kind: "oauth" }, consent: Consent): Promise<Issued> {
+export async function authorize(
+  source: TokenSource & { kind: "oauth" },
+  consent: AuthorizeOptions,
+): Promise<TokenResponse> {
   const { recipe, client } = source;
   const state = oauth.generateRandomState();
   const verifier = recipe.pkce === "none" ? undefined : oauth.generateRandomCodeVerifier();
@@ -70,7 +73,7 @@ async function waitForReturn(address: string, callback: Callback, browser: boole
   }
 }
 
-/** No shell sees the address. If this fails, the person still has it on screen. */
+/** Opens the address in the default browser, without a shell. If that fails, the person still has it on screen. */
 function openBrowser(address: string): void {
   const openers: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
     darwin: ["open"],

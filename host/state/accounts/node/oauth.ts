@@ -7,12 +7,12 @@ import { isSuccess } from "../../../core/egress/reply.ts";
 import { Scrubber } from "../../../core/egress/scrubber.ts";
 import type { ServiceKey, TokenAccount, TokenSource, Tokens } from "../account.ts";
 import { expandScopes } from "../recipe.ts";
-import { askVendor, textAt, type VendorReply, vendorUnavailable } from "./vendor.ts";
+import { sendToVendor, textAt, type VendorReply, vendorUnavailable } from "./vendor.ts";
 
 const JWT_BEARER = "urn:ietf:params:oauth:grant-type:jwt-bearer";
 const SECRET_FIELDS = ["refresh_token", "assertion", "code", "code_verifier"];
 
-export interface Issued {
+export interface TokenResponse {
   readonly tokens: Tokens;
   readonly reply: VendorReply;
 }
@@ -21,18 +21,18 @@ export async function refreshTokens(account: TokenAccount, transport?: Hop): Pro
   const { scopes, refresh } = account.tokens;
   const { tokens } =
     account.kind === "service_account"
-      ? await assertKey(account, account.key, scopes, transport)
+      ? await requestServiceTokens(account, account.key, scopes, transport)
       : await requestTokens(account, "refresh_token", { refresh_token: refresh ?? "" }, scopes, transport);
   return { ...tokens, refresh: tokens.refresh ?? refresh, scopes };
 }
 
 /** Trades a JWT that is signed with a service account's key for a token. */
-export async function assertKey(
+export async function requestServiceTokens(
   source: TokenSource,
   key: ServiceKey,
   scopes: readonly string[],
   transport?: Hop,
-): Promise<Issued> {
+): Promise<TokenResponse> {
   const { importPKCS8, SignJWT } = await import("jose");
   const assertion = await new SignJWT({ scope: scopes.join(" "), sub: key.subject })
     .setProtectedHeader({ alg: "RS256", typ: "JWT", kid: key.keyId })
@@ -44,14 +44,14 @@ export async function assertKey(
   return requestTokens(source, JWT_BEARER, { assertion }, scopes, transport);
 }
 
-/** Rejects with `auth_required` if the vendor refuses the grant, and with `sign_in_unavailable` for any other fault. */
+/** Calls the token endpoint. Rejects with `auth_required` if it refuses, and `sign_in_unavailable` on any other fault. */
 export async function requestTokens(
   source: TokenSource,
   grantType: string,
   grant: Record<string, string>,
   requested: readonly string[],
   transport?: Hop,
-): Promise<Issued> {
+): Promise<TokenResponse> {
   const { recipe } = source;
   const obtainedAt = Date.now();
   const reply = await post(source, recipe.token_endpoint, { grant_type: grantType, ...grant }, transport);
@@ -94,7 +94,11 @@ async function post(
     const withSecret = source.recipe.exchange_auth === "basic" ? oauth.ClientSecretBasic : oauth.ClientSecretPost;
     await (secret ? withSecret(secret) : oauth.None())({ issuer: endpoint }, { client_id: id }, form, headers);
   }
-  return askVendor({ url: new URL(endpoint), headers: Object.fromEntries(headers), form }, source.endpoints, transport);
+  return sendToVendor(
+    { url: new URL(endpoint), headers: Object.fromEntries(headers), form },
+    source.endpoints,
+    transport,
+  );
 }
 
 function failureOf(source: TokenSource, { status, json }: VendorReply, grant: Record<string, string>): CallError {

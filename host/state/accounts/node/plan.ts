@@ -12,7 +12,7 @@ export interface LoginPlan {
   readonly recipe: Recipe;
   readonly accepted: readonly Acceptance[];
   readonly scopes: readonly string[];
-  /** The packages that claim the vendor's name, but sign in elsewhere. */
+  /** The packages that use this vendor's name with other sign-in endpoints. They do not get the account. */
   readonly leftOut: readonly string[];
 }
 
@@ -20,19 +20,19 @@ export interface LoginPlan {
 const PRECEDENCE: readonly Trust[] = ["bundled", "named", "installed"];
 
 export async function planLogin(vendor: string, packages: readonly Package[], readOnly: boolean): Promise<LoginPlan> {
-  const claimants = packages.filter(({ definition }) => needsOf(definition, vendor).length > 0);
-  const [first] = PRECEDENCE.flatMap((trust) => claimants.filter((owner) => owner.trust === trust));
+  const candidates = packages.filter(({ definition }) => needsOf(definition, vendor).length > 0);
+  const [first] = PRECEDENCE.flatMap((trust) => candidates.filter((owner) => owner.trust === trust));
   if (!first) {
     const known = [...new Set(packages.flatMap(({ definition }) => Object.keys(definition.auth)))].join(", ");
     throw new SetupError(`No package signs in to "${vendor}". Choose one of: ${known}; or name one with --package.`);
   }
-  const agrees = (owner: Package): boolean => signInOf(owner, vendor) === signInOf(first, vendor);
-  const rival = claimants.find((owner) => owner.trust === first.trust && !agrees(owner));
+  const agrees = (owner: Package): boolean => signInEndpointsOf(owner, vendor) === signInEndpointsOf(first, vendor);
+  const rival = candidates.find((owner) => owner.trust === first.trust && !agrees(owner));
   if (rival) {
     const both = `${first.definition.id} and ${rival.definition.id}`;
     throw new SetupError(`${both} sign in to ${vendor} in different places. Name the one you mean with --package.`);
   }
-  const owners = claimants.filter(agrees);
+  const owners = candidates.filter(agrees);
   const recipe = await recipeOf(first, vendor);
   if (readOnly && recipe.method === "api_key") {
     throw new SetupError("--read-only cannot narrow an API key. Make a read-only key with its vendor.");
@@ -41,16 +41,16 @@ export async function planLogin(vendor: string, packages: readonly Package[], re
     recipe,
     accepted: owners.map((owner) => acceptanceOf(owner, vendor)),
     scopes: recipe.method === "api_key" ? [] : scopesFor(recipe, owners, vendor, readOnly),
-    leftOut: claimants.filter((owner) => !agrees(owner)).map(({ definition }) => definition.id),
+    leftOut: candidates.filter((owner) => !agrees(owner)).map(({ definition }) => definition.id),
   };
 }
 
-function signInOf({ definition }: Package, vendor: string): string {
+function signInEndpointsOf({ definition }: Package, vendor: string): string {
   const { method, authorization_endpoint, token_endpoint } = member(definition.auth, vendor) ?? {};
   return JSON.stringify([method, authorization_endpoint, token_endpoint]);
 }
 
-/** A secret goes only to origins that the person is shown: the token endpoint's, and the audiences. */
+/** Reads and checks the package's recipe. It may send a secret only to its sign-in endpoints and its audiences. */
 async function recipeOf(owner: Package, vendor: string): Promise<Recipe> {
   const source = `[auth.${vendor}] of ${owner.definition.id}`;
   const recipe = await checkDocument<Recipe>(member(owner.definition.auth, vendor) ?? {}, "auth.v1.json", source, "");

@@ -27,7 +27,7 @@ export interface VendorReply {
   readonly json: Json | undefined;
 }
 
-export async function askVendor(
+export async function sendToVendor(
   { url, headers, form }: VendorRequest,
   endpoints: Endpoints,
   transport?: Hop,
