@@ -28,5 +28,6 @@ export function createState(parts: StateParts = {}): State & { readonly store: S
     credentials: createCredentials({ store, ready, packagesNamed, refresher }),
     rateLimiter: store.rateLimiter,
     audit: createAudit(store),
+    withLock: store.withLock,
   };
 }

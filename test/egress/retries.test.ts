@@ -102,3 +102,14 @@ test("a create is repeatable only once it holds a generated id", async () => {
   expect((await withId.run()).output.status).toBe(200);
   expect((await puppet(({ send }) => send("POST", "/", {}), options).run()).output.code).toBe("outcome_unknown");
 });
+
+test("throttling is waited out for most of a minute, with waits of 1, 2, 4… seconds", async () => {
+  const waits = [];
+  const script = ({ send, imports }) => {
+    imports.call.deadline.sleep = async (ms) => void waits.push(ms);
+    return send("POST", "/");
+  };
+  const { run } = puppet(script, { tool: { routes }, server: (_, count) => reply(count <= 6 ? 429 : 200) });
+  expect((await run()).output.status).toBe(200);
+  expect(waits.map((ms) => 2 ** Math.floor(Math.log2(ms / 1000)))).toEqual([1, 2, 4, 8, 16, 16]);
+});

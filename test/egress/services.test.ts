@@ -1,5 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { openSession } from "../../host/services/transfer/session.ts";
 import { API, puppet, reply, SECRET } from "../support/puppet.ts";
 
 const routes = {
@@ -31,7 +32,7 @@ test("a service's result is scrubbed", async () => {
 });
 
 test("a service is held to the action's routes", async () => {
-  for (const use of ["download", "check", "openUpload"]) {
+  for (const use of ["download", "check", "admit"]) {
     const { got, sent } = await callService(async (_, { egress }) => egress[use](request("GET", "/files/Y")));
     expect([got.code, sent]).toEqual(["route_not_allowed", []]);
   }
@@ -47,9 +48,9 @@ test("a download streams past the size limit, and can resume", async () => {
 
 test("an upload is followed only on its own origin", async () => {
   const upload = async (_, { egress }) => {
-    const { reply, session } = await egress.openUpload(request("POST", "/upload"));
+    const session = await openSession(egress, egress.admit(request("POST", "/upload")));
     const first = await session.put({}, Buffer.from("x"));
-    return [reply.headers, first.status, await session.put({}, Buffer.from("x")).catch((error) => error.code)];
+    return [session.reply.headers, first.status, await session.put({}, Buffer.from("x")).catch((error) => error.code)];
   };
   const own = await callService(upload, { server: () => reply(200, "", { location: `${API}/session?id=1` }) });
   expect(own.got).toEqual([{}, 200, "route_already_used"]);
@@ -84,9 +85,10 @@ test("clean-ups run last first, however the call ends", async () => {
 
 test("an upload that is opened again counts as a request, and never gives its route back", async () => {
   const upload = async (_, { egress }) => {
-    const { session } = await egress.openUpload(request("POST", "/upload"));
-    await session.reopen();
-    return egress.openUpload(request("POST", "/upload"));
+    const opening = egress.admit(request("POST", "/upload"));
+    await openSession(egress, opening);
+    await egress.announce(opening);
+    return egress.admit(request("POST", "/upload"));
   };
   const server = (_, count) => reply(count === 1 ? 200 : 403, "", { location: `${API}/session` });
   expect((await callService(upload, { server })).got.code).toBe("route_already_used");

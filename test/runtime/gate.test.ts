@@ -1,13 +1,33 @@
 import { describe, expect, test } from "vitest";
+import { CallError } from "../../host/core/common/failure.ts";
 import { printable } from "../../host/core/common/text.ts";
 import { createState } from "../../host/state/state.ts";
-import { API, puppet } from "../support/puppet.ts";
+import { API, puppet, toolOf } from "../support/puppet.ts";
 
 const get = { method: "GET", url: `${API}/a` };
 const reading = { defaultPermission: "allow", routes: { get } };
 const granting = { grants: { covers: async () => true } };
 const policyOf = (decided) => ({
   policy: { limits: {}, forTool: () => ({ disabled: false, origins: {}, limits: {}, ...decided }) },
+});
+
+const twoServers = (second) => {
+  const [need] = toolOf().credentials;
+  const audience = "https://other.example";
+  const routes = { get, other: { ...get, url: `${audience}/a` } };
+  return {
+    trust: "installed",
+    tool: { ...reading, routes, credentials: [need, { ...need, audience, ...second }] },
+    state: signedInTo(...(second.required === false ? [API] : [])),
+  };
+};
+const signedInTo = (...audiences) => ({
+  credentials: {
+    find: async ({ need }) => {
+      if (audiences.length === 0 || audiences.includes(need.audience)) return { account: "a", secret: async () => "s" };
+      throw new CallError("auth_required", "credential_missing", "Sign in.");
+    },
+  },
 });
 
 /** The gate's decision with nobody to ask. */
@@ -52,6 +72,9 @@ describe("the first rule that matches decides", () => {
   test("4: a trusted read of its own audience runs", async () =>
     expect(await decision({ tool: reading })).toBe("allowed"));
 
+  test("4: so does one of two servers of one vendor", async () =>
+    expect(await decision(twoServers({}))).toBe("allowed"));
+
   test.each([
     ["a package that is only named", { tool: reading, trust: "named" }],
     ["a tool that says to ask", { tool: { ...reading, defaultPermission: "ask" } }],
@@ -64,6 +87,16 @@ describe("the first rule that matches decides", () => {
       { tool: { ...reading, services: { save: {} } }, services: { save: { writes: true } } },
     ],
     ["a tool that calls itself ungated", { tool: { origins: { loop_run: "ungated" } } }],
+    [
+      "a read that can also reach a server which the person has not signed in to",
+      twoServers({ vendor: "stranger", required: false }),
+    ],
+    ["a read of two vendors, though signed in to both", twoServers({ vendor: "stranger" })],
+    ["a read whose second server borrows the vendor's name", twoServers({ required: false })],
+    [
+      "a stranger's read that may be redirected elsewhere",
+      { trust: "installed", tool: { ...reading, networkTargets: [{ host_pattern: "*.other.example" }] } },
+    ],
   ])("5: %s asks", async (_, options) => expect(await decision(options)).toBe("approval_required"));
 });
 
@@ -90,6 +123,13 @@ describe("asking", () => {
       const { run } = puppet(() => 1, { tool: { origins: { loop_run } }, approve: () => ++asked && "always" });
       expect([(await run()).ok, (await run()).ok, asked]).toEqual([true, true, expected]);
     }
+  });
+
+  test("'always' is neither offered nor stored for a sensitive tool", async () => {
+    const offered = [];
+    const approve = ({ canRemember }) => offered.push(canRemember) && "always";
+    const { run } = puppet(() => 1, { tool: { sensitive: true }, approve });
+    expect([(await run()).ok, (await run()).ok, offered]).toEqual([true, true, [false, false]]);
   });
 
   test("the guest gets what was approved, whatever the caller or the approver does meanwhile", async () => {

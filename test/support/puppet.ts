@@ -57,7 +57,7 @@ export function puppet(script, options = {}) {
   const audit = [];
   const state = {
     ...createState({ credentials: { example: token } }),
-    audit: { record: (entry) => audit.push(entry) },
+    audit: { recordWrite: async () => {}, record: (entry) => audit.push(entry) },
     ...more,
   };
   const definition = { id: "puppet", digest: "d", componentDigest: "c", tools: [toolOf(tool)], auth: {}, throttled };

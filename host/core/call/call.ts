@@ -50,9 +50,21 @@ export async function runCall(invocation: Invocation, stages: Stages): Promise<J
   const identity = credentials[0]?.credential;
   const account = identity?.account ?? (tool.credentials.length > 0 ? options.account : undefined);
   const { origin, user } = options;
-  const call: Call = { package: entry.package, tool, args, origin, user, account, limits, deadline, emit: record.emit };
+  const call: Call = {
+    package: entry.package,
+    tool,
+    args,
+    origin,
+    user,
+    account,
+    limits,
+    deadline,
+    emit: record.emit,
+    recordWrite: (write) => deadline.race(record.writeAhead(write)),
+  };
   record.call = call;
-  await passGate(call, entry.standing, stages.state.grants, options);
+  const signedIn = missing !== undefined || credentials.length === tool.credentials.length;
+  await passGate(call, entry.standing, signedIn, stages.state.grants, options);
   if (missing) throw missing;
 
   // A package without routes was built for a host whose context holds the capability id alone.

@@ -3,7 +3,7 @@
 import { CallError, messageOf } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
 import { parseBounded } from "../common/strict-json.ts";
-import { Broker } from "../egress/broker.ts";
+import { Broker, outcomeUnknown, type Written } from "../egress/broker.ts";
 import { type HeldCredential, Keyring } from "../egress/keyring.ts";
 import { Scrubber } from "../egress/scrubber.ts";
 import type { Network } from "../egress/wire.ts";
@@ -42,11 +42,20 @@ export async function execute(approved: ApprovedCall, { sandbox, network, servic
   } catch (error) {
     await imports.finish(false);
     const { kind, code, message } = asCallError(error);
-    // The guest did not get to report, so the caller cannot know how far it came.
-    const interrupted = broker.mayHaveWritten && (kind === "executor" || !response);
-    const warning = interrupted ? " A change was already sent and may have been made. Check before you try again." : "";
-    throw new CallError(kind, scrubber.text(code), imports.scrubMessage(message) + warning);
+    const failure = new CallError(kind, scrubber.text(code), imports.scrubMessage(message));
+    throw withOutcome(failure, broker.written, response !== undefined);
   }
+}
+
+/** A failure must not invite a caller to make a change twice. `reported`: the guest got to give its own account. */
+function withOutcome(failure: CallError, written: Written, reported: boolean): CallError {
+  const { kind, code, message } = failure;
+  if (written === "nothing" || code === "outcome_unknown") return failure;
+  if (code === "timeout") return outcomeUnknown("The call ran out of time.");
+  // A cancellation and a fault in the package keep their codes, which say whose doing it was.
+  const keepsCode = code === "cancelled" || kind === "executor";
+  if (written === "unknown" && !keepsCode) return outcomeUnknown(message);
+  return keepsCode || !reported ? new CallError(kind, code, outcomeUnknown(message).message) : failure;
 }
 
 export function asCallError(error: unknown): CallError {

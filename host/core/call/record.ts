@@ -1,10 +1,11 @@
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import { truncate } from "../common/text.ts";
-import type { Call, CallEvent, Decision, RequestRecord } from "../model/call.ts";
-import type { AuditEntry } from "../model/state.ts";
+import type { Call, CallEvent, Decision, RequestRecord, WriteEvent } from "../model/call.ts";
+import type { Audit, AuditEntry } from "../model/state.ts";
 
 type Listener = (event: CallEvent) => void;
+type Caller = Pick<AuditEntry, "tool" | "user" | "origin" | "account">;
 
 /** Gathers a call's events into its audit entry, and passes them on to the caller. */
 export class CallRecord {
@@ -13,12 +14,16 @@ export class CallRecord {
   /** Not `randomUUID`, which a page served over plain HTTP lacks. */
   readonly #id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   readonly #startedAt = performance.now();
+  readonly #audit: Audit;
+  readonly #caller: Caller;
   readonly #listener: Listener | undefined;
   readonly #requests: RequestRecord[] = [];
   readonly #services: string[] = [];
   #decision: Decision | undefined;
 
-  constructor(listener: Listener | undefined) {
+  constructor(audit: Audit, caller: Caller, listener: Listener | undefined) {
+    this.#audit = audit;
+    this.#caller = caller;
     this.#listener = listener;
   }
 
@@ -36,8 +41,22 @@ export class CallRecord {
     }
   };
 
-  entry(who: Pick<AuditEntry, "tool" | "user" | "origin" | "account">, failure: Failure | undefined): AuditEntry {
+  /** Stores the entry so far, with a write that is about to be made. */
+  writeAhead(write: WriteEvent): Promise<void> {
+    const entry = this.#entry(undefined);
+    if (write.type === "service")
+      return this.#audit.recordWrite({ ...entry, services: [...entry.services, write.alias] });
+    const request = { method: write.method, url: truncate(write.url, 500), route: write.route };
+    return this.#audit.recordWrite({ ...entry, requests: [...entry.requests, request] });
+  }
+
+  finish(failure: Failure | undefined): void | Promise<void> {
+    return this.#audit.record(this.#entry(failure));
+  }
+
+  #entry(failure: Failure | undefined): AuditEntry {
     const { call } = this;
+    const who = this.#caller;
     const ids: JsonObject = {};
     for (const name in call?.tool.ids) {
       const id = call.args[name];

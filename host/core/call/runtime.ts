@@ -41,7 +41,7 @@ export function createRuntime(parts: RuntimeParts): Host {
   const limits = { ...checkLimits(parts.limits), ...state.policy.limits };
   const { concurrentCalls, queuedCalls } = { ...DEFAULT_LIMITS, ...limits };
   const catalog = new Catalog(parts.packages, state.policy, services, limits);
-  const scheduler = new Scheduler(concurrentCalls, queuedCalls);
+  const scheduler = new Scheduler(concurrentCalls, queuedCalls, state.withLock);
   const network = { transport, inflate, endpoints, rateLimiter: state.rateLimiter };
   const stages: Stages = { state, scheduler, sandbox, services, network };
   const deadlines = new Set<Deadline>();
@@ -54,7 +54,7 @@ export function createRuntime(parts: RuntimeParts): Host {
     const tool = String(id);
     const options = completeOptions(given, parts.approve);
     const { origin, user, account, signal } = options;
-    const record = new CallRecord(options.onEvent);
+    const record = new CallRecord(state.audit, { tool, user, origin, account }, options.onEvent);
     let deadline: Deadline | undefined;
     let unwatch: (() => void) | undefined;
     let result: Result;
@@ -71,10 +71,7 @@ export function createRuntime(parts: RuntimeParts): Host {
     }
     unwatch?.();
     if (deadline && deadlines.delete(deadline)) deadline.finish();
-    const writing = state.audit.record(
-      record.entry({ tool, user, origin, account }, result.ok ? undefined : result.error),
-    );
-    if (writing) await writing;
+    await record.finish(result.ok ? undefined : result.error);
     if (--running === 0) onIdle?.();
     return result;
   }

@@ -2,7 +2,7 @@ import { CallError } from "../common/failure.ts";
 import { truncate } from "../common/text.ts";
 import type { Call } from "../model/call.ts";
 import type { Permit, Permits } from "../routes/permits.ts";
-import type { OutboundRequest } from "./egress.ts";
+import type { FollowUp, OutboundRequest } from "./egress.ts";
 import { refusal } from "./refusal.ts";
 import { checkRequest, checkUrl } from "./request.ts";
 import type { Scrubber } from "./scrubber.ts";
@@ -50,6 +50,19 @@ export class Admission {
         attempt: { method, url, headers, body, route: permit.name, withCredential: true, stream, timeoutMs },
         permit,
       };
+    });
+  }
+
+  /** The route of a write also covers the address that the server named for its rest, if that is on the same origin. */
+  followUp({ attempt, permit }: Admitted, request: Omit<FollowUp, "location"> & { readonly url: string }): Attempt {
+    return this.#auditingRefusal(request, () => {
+      const { method, url, headers } = checkRequest({ ...request, body: undefined });
+      this.#refuseSecrets([url.origin + url.pathname, ...Object.values(headers)]);
+      if (!permit.writes || url.origin !== attempt.url.origin) {
+        throw refusal("redirect_not_allowed", "only a write may go on at another address, and only on its own origin");
+      }
+      if (request.length !== undefined) headers["content-length"] = String(request.length);
+      return { ...attempt, method, url, headers, body: request.body };
     });
   }
 

@@ -1,21 +1,24 @@
 import { CallError } from "../common/failure.ts";
+import { canonicalJson, type Json } from "../common/json.ts";
+import { decodeText } from "../common/text.ts";
+import { tryParseJson } from "../common/try-json.ts";
 import type { Call } from "../model/call.ts";
 import { isRead } from "../model/definition.ts";
-import { type Permit, Permits } from "../routes/permits.ts";
+import { valuesAt } from "../routes/bindings.ts";
+import { Permits } from "../routes/permits.ts";
 import { Admission, type Admitted } from "./admission.ts";
-import type { Body, Egress, HeaderMap, OpenedUpload, OutboundRequest, Reply, UploadSession } from "./egress.ts";
+import type { Egress, FollowUp, OutboundRequest, Reply } from "./egress.ts";
 import { resolveLocation } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
-import { refusal } from "./refusal.ts";
 import { chunksOf, isSuccess } from "./reply.ts";
-import { checkHeaders, checkUrl } from "./request.ts";
-import { backOff, persist } from "./retry.ts";
+import { backOff, type RetryReason, retry, retryReason } from "./retry.ts";
 import type { Scrubber } from "./scrubber.ts";
 import { type Attempt, type Network, Wire, type WireReply } from "./wire.ts";
 
 const REDIRECTS: readonly number[] = [301, 302, 303, 307, 308];
-/** For a request that is sent again: if it is refused now, its first sending may still have taken effect. */
-const NOTHING_TO_REFUND: Permit = { writes: false, repeatable: true };
+
+/** What a call has changed so far. `unknown`: trying the call again could make the same change twice. */
+export type Written = "nothing" | "something" | "unknown";
 
 /** One call's way out to the network: sees each admitted request through retries and redirects. */
 export class Broker implements Egress {
@@ -25,7 +28,10 @@ export class Broker implements Egress {
   readonly #permits: Permits;
   readonly #admission: Admission;
   readonly #wire: Wire;
-  #mayHaveWritten = false;
+  /** By route, the latest read since the last write, for preconditions. */
+  readonly #reads = new Map<string | undefined, { readonly admitted: Admitted; readonly body: Uint8Array }>();
+  readonly #announced = new Set<Admitted>();
+  #written: Written = "nothing";
 
   constructor(call: Call, network: Network, keyring: Keyring, scrubber: Scrubber) {
     this.#call = call;
@@ -36,9 +42,8 @@ export class Broker implements Egress {
     this.#wire = new Wire(call, network, keyring, scrubber);
   }
 
-  /** Whether a write has been sent that is not known to have failed. */
-  get mayHaveWritten(): boolean {
-    return this.#mayHaveWritten;
+  get written(): Written {
+    return this.#written;
   }
 
   /** Counts a service call as one request. */
@@ -47,9 +52,9 @@ export class Broker implements Egress {
   }
 
   async send(request: OutboundRequest): Promise<Reply> {
-    const admitted = this.#admission.request(request, false);
+    const admitted = this.admit(request);
     const reply = await this.#deliver(admitted);
-    if (isSuccess(reply.status)) this.#permits.noteReply(admitted.permit, reply.body);
+    this.#noteReply(admitted, reply);
     // On a 200 it is the address of an upload, which is as good as a credential.
     if (reply.status === 200 && reply.location) delete reply.headers.location;
     return reply;
@@ -62,93 +67,124 @@ export class Broker implements Egress {
     return { status, headers, body: stream ?? chunksOf(body) };
   }
 
-  async openUpload(request: OutboundRequest): Promise<OpenedUpload> {
-    const admitted = this.#admission.request(request, false);
-    // Opening a session changes nothing, so it can be retried even where the upload as a whole cannot.
-    return this.#opened(admitted, await this.#deliver(admitted, true));
-  }
-
   check(request: OutboundRequest): void {
-    this.#permits.refund(this.#admission.request(request, false).permit);
+    this.#permits.refund(this.admit(request).permit);
   }
 
-  backOff(attempt: number): Promise<boolean> {
-    return backOff(this.#call.deadline, attempt);
+  backOff(reason: RetryReason, retry: number): Promise<boolean> {
+    return backOff(this.#call.deadline, reason, retry);
   }
 
-  /** Sends an admitted request, then settles its permit and what the caller may be told. */
-  async #deliver({ attempt, permit }: Admitted, repeatable: boolean = permit.repeatable): Promise<WireReply> {
-    const wroteBefore = this.#mayHaveWritten;
-    this.#mayHaveWritten ||= permit.writes;
-    const { last, unsure } = await persist(this.#call, repeatable, {
-      send: () => this.#follow(attempt),
-      renew: () => this.#renew(attempt),
-      charge: () => this.charge(),
+  admit(request: OutboundRequest): Admitted {
+    return this.#admission.request(request, false);
+  }
+
+  async announce(write: Admitted): Promise<WireReply> {
+    if (this.#announced.has(write)) this.charge();
+    this.#announced.add(write);
+    const { last } = await this.#attempt(write, true);
+    if (last instanceof CallError) throw last;
+    delete last.headers.location;
+    return last;
+  }
+
+  async followUp(write: Admitted, { location, ...request }: FollowUp): Promise<Reply> {
+    const url = resolveLocation(location, write.attempt.url, this.#network.endpoints);
+    const attempt = this.#admission.followUp(write, { ...request, url });
+    if (this.#written === "nothing") this.#written = "something";
+    const reply = await this.#wire.send(attempt);
+    if (reply.status === 401) await this.#renew(attempt);
+    this.#noteReply(write, reply);
+    return reply;
+  }
+
+  async confirm({ permit: { precondition } }: Admitted): Promise<void> {
+    const earlier = precondition && this.#reads.get(precondition.root);
+    if (!earlier) return;
+    this.charge();
+    const { last } = await this.#attempt(earlier.admitted, true);
+    if (last instanceof CallError || !isSuccess(last.status)) {
+      const message = `${causeOf(last)} So the host cannot tell whether someone else has made a change, and did not write. Try again.`;
+      throw new CallError("operation_failed", "version_unknown", message);
+    }
+    const valueIn = (body: Uint8Array): string =>
+      canonicalJson(valuesAt(tryParseJson<Json>(decodeText(body)), precondition.path));
+    if (valueIn(last.body) === valueIn(earlier.body)) return;
+    const message = "It was changed while this call was under way. Read it again, and redo your change.";
+    throw new CallError("operation_failed", "version_conflict", message);
+  }
+
+  /** Sends an admitted request, then settles its permit and what the call has written. */
+  async #deliver(admitted: Admitted): Promise<WireReply> {
+    const { permit } = admitted;
+    const before = this.#written;
+    const { last, unsure } = await this.#attempt(admitted, permit.repeatable, () => {
+      if (permit.writes) this.#written = "unknown";
     });
     const failed = last instanceof CallError;
     if (permit.writes && unsure) {
-      if (failed || !repeatable) throw outcomeUnknown(last);
+      if (failed || !permit.repeatable) throw outcomeUnknown(causeOf(last));
       last.headers["toolcell-resent"] = "true";
-    } else if (failed || last.status >= 400) {
+    }
+    if (!failed && last.status < 400) {
+      if (permit.writes && before !== "unknown") this.#written = "something";
+    } else if (!(permit.writes && unsure)) {
       this.#permits.refund(permit);
-      this.#mayHaveWritten = wroteBefore;
+      // Its message would say "try again", which would repeat the earlier change.
+      const invitesRetry = failed || retryReason(last, this.#call);
+      this.#written = before === "something" && invitesRetry ? "unknown" : before;
     }
     if (failed) throw last;
     return last;
   }
 
-  #renew({ url }: Attempt): Promise<boolean> {
-    return this.#call.deadline.race(this.#keyring.renew(url.origin));
+  /** A write goes on record first, and its precondition is checked again after any wait. */
+  async #attempt(admitted: Admitted, repeatable: boolean, onSend?: () => void): ReturnType<typeof retry<WireReply>> {
+    const { attempt, permit } = admitted;
+    const { method, url, route } = attempt;
+    if (permit.writes) await this.#call.recordWrite({ type: "request", method, url: url.origin + url.pathname, route });
+    return await retry(this.#call, repeatable, {
+      send: (count) => {
+        if (count > 1) this.charge();
+        return this.#follow(attempt, async (waited) => {
+          if (permit.writes && (waited || count > 1)) await this.confirm(admitted);
+          onSend?.();
+        });
+      },
+      renew: () => this.#renew(attempt),
+    });
   }
 
   /** Follows the redirects of a read. A write's redirect is its reply. */
-  async #follow(first: Attempt): Promise<WireReply> {
+  async #follow(first: Attempt, beforeSending: (waited: boolean) => Promise<void>): Promise<WireReply> {
     let attempt = first;
     for (let hops = 1; ; hops++) {
-      const reply = await this.#wire.send(attempt);
+      const reply = await this.#wire.send(attempt, beforeSending);
       if (!reply.location || !isRead(attempt.method) || !REDIRECTS.includes(reply.status)) return reply;
       const target = resolveLocation(reply.location, attempt.url, this.#network.endpoints);
       attempt = this.#admission.redirect(attempt, target, hops);
     }
   }
 
-  #opened(opening: Admitted, { status, headers, body, location }: WireReply): OpenedUpload {
-    delete headers.location;
-    const reply = { status, headers, body };
-    if (!isSuccess(status) || !location || !opening.permit.writes) return { reply };
-    const from = opening.attempt.url;
-    const url = checkUrl(resolveLocation(location, from, this.#network.endpoints));
-    if (url.origin !== from.origin) throw refusal("redirect_not_allowed", "its upload lies on another origin");
-    return { reply, session: this.#session(opening, url) };
+  #noteReply(admitted: Admitted, { status, body }: Reply): void {
+    if (!isSuccess(status)) return;
+    const { permit } = admitted;
+    this.#permits.noteReply(permit, body);
+    // The call's own write changes what it has read.
+    if (permit.writes) this.#reads.clear();
+    else this.#reads.set(permit.name, { admitted, body });
   }
 
-  #session(opening: Admitted, url: URL): UploadSession {
-    const { attempt, permit } = opening;
-    let open = true;
-    return {
-      repeatable: permit.repeatable,
-      put: async (given: HeaderMap, body: Body): Promise<Reply> => {
-        if (!open) throw refusal("route_already_used", "its upload is over");
-        // A streamed body has no length that the transport could see.
-        const { "content-length": length, ...rest } = given;
-        const headers = checkHeaders(rest);
-        if (length !== undefined) headers["content-length"] = String(Number(length));
-        const reply = await this.#wire.send({ ...attempt, method: "PUT", url, headers, body });
-        if (reply.status === 401) await this.#renew(attempt);
-        if (isSuccess(reply.status)) this.#permits.noteReply(permit, reply.body);
-        open = !isSuccess(reply.status);
-        return reply;
-      },
-      reopen: async (): Promise<OpenedUpload> => {
-        this.charge();
-        return this.#opened(opening, await this.#deliver({ attempt, permit: NOTHING_TO_REFUND }));
-      },
-    };
+  #renew({ url }: Attempt): Promise<boolean> {
+    return this.#call.deadline.race(this.#keyring.renew(url.origin));
   }
 }
 
-function outcomeUnknown(last: Reply | CallError): CallError {
-  const cause = last instanceof CallError ? last.message : `The server answered ${last.status}.`;
-  const advice = "The change was sent and may have been made. Check before you try again.";
+export function outcomeUnknown(cause: string): CallError {
+  const advice = "A change was sent and may have been made. Check before you try again.";
   return new CallError("operation_failed", "outcome_unknown", `${cause} ${advice}`, true);
+}
+
+function causeOf(last: Reply | CallError): string {
+  return last instanceof CallError ? last.message : `The server answered ${last.status}.`;
 }

@@ -1,5 +1,7 @@
 // The one way out to the network, as guests and host services see it.
 import type { Deadline } from "../common/deadline.ts";
+import type { Admitted } from "./admission.ts";
+import type { RetryReason } from "./retry.ts";
 
 /** Lower-case names. */
 export type HeaderMap = Record<string, string>;
@@ -22,20 +24,14 @@ export interface Reply<B extends Body = Uint8Array> {
   readonly body: B;
 }
 
-/** An upload that a server has opened. Its address stays in the host. */
-export interface UploadSession {
-  /** Whether its route says that sending it twice makes one change. */
-  readonly repeatable: boolean;
-  /** Sends one PUT, once: only the caller knows where to resume. */
-  put(headers: HeaderMap, body: Body): Promise<Reply>;
-  /** For a session that the server has lost: sends the same opening request again. The guest's route stays spent. */
-  reopen(): Promise<OpenedUpload>;
-}
-
-/** A 2xx reply with a `Location` on the same origin is a session. */
-export interface OpenedUpload {
-  readonly reply: Reply;
-  readonly session?: UploadSession;
+/** A request to the address that a server gave in its reply to a write. */
+export interface FollowUp {
+  readonly location: string;
+  readonly method: string;
+  readonly headers: HeaderMap;
+  readonly body: Body;
+  /** Of a streamed body, whose length the transport cannot see. */
+  readonly length?: number | undefined;
 }
 
 /**
@@ -50,12 +46,21 @@ export interface Egress {
    * `fromByte` asks for the rest of a body that was cut. Iterating rejects with a `CallError` if it is cut again.
    */
   download(request: OutboundRequest, fromByte?: number): Promise<Reply<AsyncIterable<Uint8Array>>>;
-  /** For host services. Sends the request that opens an upload. */
-  openUpload(request: OutboundRequest): Promise<OpenedUpload>;
   /** Throws as `send` would if no route allows the request, but sends nothing. For answering from a cache. */
   check(request: OutboundRequest): void;
-  /** Waits before the next try (`attempt` counts from 1), with jitter. False if the deadline leaves no room. */
-  backOff(attempt: number): Promise<boolean>;
+  /** Waits before a retry (counted from 1). False if the deadline leaves no room. */
+  backOff(reason: RetryReason, retry: number): Promise<boolean>;
+
+  // For host services, a write that takes several requests.
+
+  /** Matches the first request to a route, and spends that route. */
+  admit(request: OutboundRequest): Admitted;
+  /** Sends that request. It changes nothing by itself, so it is retried even if the write as a whole cannot be. */
+  announce(write: Admitted): Promise<Reply & { readonly location: string | undefined }>;
+  /** Admits a further request of the write, on the same origin, and sends it once. */
+  followUp(write: Admitted, request: FollowUp): Promise<Reply>;
+  /** Rejects if the write's precondition no longer holds. */
+  confirm(write: Admitted): Promise<void>;
 }
 
 /** The last hop: DNS, address checks and the socket. It neither follows redirects nor decompresses. */

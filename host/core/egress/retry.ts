@@ -4,20 +4,24 @@ import type { Deadline } from "../common/deadline.ts";
 import { CallError } from "../common/failure.ts";
 import { decodeText } from "../common/text.ts";
 import type { Call } from "../model/call.ts";
-import type { PackageDefinition } from "../model/definition.ts";
 import type { Reply } from "./egress.ts";
 
-const MAX_ATTEMPTS = 4;
-const FIRST_WAIT_MS = 250;
+/** Why a request is worth another attempt. */
+export type RetryReason = "fault" | "throttled";
+
+/** A fault passes quickly or not at all. A quota is often by the minute, so its waits add up to one. */
+const BACKOFF: Readonly<Record<RetryReason, { firstWaitMs: number; retries: number }>> = {
+  fault: { firstWaitMs: 200, retries: 3 },
+  throttled: { firstWaitMs: 1000, retries: 7 },
+};
 const LONGEST_WAIT_MS = 16_000;
 const SERVER_FAULTS: readonly number[] = [500, 502, 503, 504];
 
 interface Steps<R extends Reply> {
-  send(): Promise<R>;
+  /** `attempt` counts from 1. */
+  send(attempt: number): Promise<R>;
   /** After a 401: whether there is a new credential to try. */
   renew(): Promise<boolean>;
-  /** Before each attempt but the first. */
-  charge(): void;
 }
 
 interface Outcome<R extends Reply> {
@@ -27,20 +31,18 @@ interface Outcome<R extends Reply> {
 }
 
 /** Tries until a reply is final, or trying again would be unsafe or too late. Rejects only if the call has ended. */
-export async function persist<R extends Reply>(call: Call, repeatable: boolean, steps: Steps<R>): Promise<Outcome<R>> {
+export async function retry<R extends Reply>(call: Call, repeatable: boolean, steps: Steps<R>): Promise<Outcome<R>> {
   const { deadline } = call;
+  const retries = { fault: 0, throttled: 0 };
   let unsure = false;
   let renewed = false;
   for (let attempt = 1; ; attempt++) {
     let last: R | CallError;
     try {
-      last = await steps.send();
+      last = await steps.send(attempt);
       if (last.status === 401 && !renewed) {
         renewed = true;
-        if (await steps.renew()) {
-          steps.charge();
-          continue;
-        }
+        if (await steps.renew()) continue;
       }
     } catch (error) {
       deadline.throwIfEnded();
@@ -49,36 +51,31 @@ export async function persist<R extends Reply>(call: Call, repeatable: boolean, 
     }
     const mayHaveActed = last instanceof CallError ? last.requestSent : last.status >= 500;
     unsure ||= mayHaveActed;
-    const again = attempt < MAX_ATTEMPTS && (repeatable || !mayHaveActed) && mayPass(last, call);
+    const reason = repeatable || !mayHaveActed ? retryReason(last, call) : undefined;
     const retryAfter = last instanceof CallError ? undefined : last.headers["retry-after"];
-    if (!again || !(await backOff(deadline, attempt, retryAfter))) return { last, unsure };
-    steps.charge();
+    const again = reason && ++retries[reason] <= BACKOFF[reason].retries;
+    if (!again || !(await backOff(deadline, reason, retries[reason], retryAfter))) return { last, unsure };
   }
 }
 
-function mayPass(last: Reply | CallError, call: Call): boolean {
-  if (last instanceof CallError) return last.code === "transport_error";
-  return isServerFault(last.status) || isThrottled(last, call.package.definition.throttled);
+/** Undefined for a reply or a failure that is final. */
+export function retryReason(last: Reply | CallError, call: Call): RetryReason | undefined {
+  if (last instanceof CallError) return last.code === "transport_error" ? "fault" : undefined;
+  if (SERVER_FAULTS.includes(last.status)) return "fault";
+  const words = call.package.definition.throttled[last.status];
+  const text = words && decodeText(last.body);
+  return last.status === 429 || words?.some((word) => text?.includes(word)) ? "throttled" : undefined;
 }
 
-/** The server did nothing and asks for patience, so any request may be sent again. */
-export function isThrottled({ status, body }: Reply, throttled: PackageDefinition["throttled"]): boolean {
-  if (status === 429) return true;
-  const words = throttled[status];
-  if (!words) return false;
-  const text = decodeText(body);
-  return words.some((word) => text.includes(word));
-}
-
-/** A fault that may pass. The server may or may not have done what was asked. */
-export function isServerFault(status: number): boolean {
-  return SERVER_FAULTS.includes(status);
-}
-
-/** Waits twice as long after each attempt, with jitter. False, at once, if the deadline leaves no room. */
-export async function backOff(deadline: Deadline, attempt: number, retryAfter?: string): Promise<boolean> {
-  const ceiling = Math.min(FIRST_WAIT_MS * 2 ** (attempt - 1), LONGEST_WAIT_MS);
-  const waitMs = Math.max(askedWaitMs(retryAfter), ceiling * (0.5 + Math.random() / 2));
+/** Waits twice as long before each retry (counted from 1), with jitter. False, at once, if the deadline leaves no room. */
+export async function backOff(
+  deadline: Deadline,
+  reason: RetryReason,
+  retry: number,
+  retryAfter?: string,
+): Promise<boolean> {
+  const least = Math.min(BACKOFF[reason].firstWaitMs * 2 ** (retry - 1), LONGEST_WAIT_MS);
+  const waitMs = Math.max(askedWaitMs(retryAfter), least * (1 + Math.random() / 4));
   if (waitMs >= deadline.remainingMs) return false;
   await deadline.sleep(waitMs);
   return true;

@@ -55,11 +55,13 @@ export class Wire {
     this.#scrubber = scrubber;
   }
 
-  async send(attempt: Attempt): Promise<WireReply> {
+  /** `beforeSending` has the last word, once the rate limit allows. It learns whether that took a wait. */
+  async send(attempt: Attempt, beforeSending?: (waited: boolean) => Promise<void>): Promise<WireReply> {
     const { method, url, route } = attempt;
     const address = url.origin + url.pathname;
     try {
-      await this.#waitForSlot();
+      const waited = await this.#waitForSlot();
+      await beforeSending?.(waited);
       const reply = await this.#exchange(attempt);
       this.#call.emit({ type: "request", method, url: address, route, status: reply.status });
       return reply;
@@ -70,13 +72,13 @@ export class Wire {
     }
   }
 
-  async #waitForSlot(): Promise<void> {
+  async #waitForSlot(): Promise<boolean> {
     const { deadline, limits } = this.#call;
-    for (;;) {
+    for (let waited = false; ; waited = true) {
       const waitMs = await deadline.race(
         this.#network.rateLimiter.take(isolationKey(this.#call), limits.requestsPerMinute),
       );
-      if (waitMs === 0) return;
+      if (waitMs === 0) return waited;
       if (waitMs >= deadline.remainingMs) {
         const limit = `The limit of ${limits.requestsPerMinute} requests a minute is used up`;
         throw new CallError(

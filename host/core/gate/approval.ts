@@ -14,7 +14,7 @@ export interface ApprovalRequest {
   readonly origin: Origin;
   readonly user: string;
   readonly packageDigest: string;
-  /** False for a tool that must be approved on every call, and while the account is unknown. */
+  /** False for a sensitive tool, for one that must be approved on every call, and while the account is unknown. */
   readonly canRemember: boolean;
   /** Aborts if the call is cancelled while the question is open. */
   readonly signal: AbortSignal;

@@ -12,8 +12,14 @@ interface Asking {
   readonly ignoreGrants?: boolean | undefined;
 }
 
-/** Returns if the call may run. Throws a `denied` failure if not. */
-export async function passGate(call: Call, standing: Standing, grants: Grants, asking: Asking): Promise<void> {
+/** Returns if the call may run. Throws a `denied` failure if not. `signedIn`: it lacks no optional credential. */
+export async function passGate(
+  call: Call,
+  standing: Standing,
+  signedIn: boolean,
+  grants: Grants,
+  asking: Asking,
+): Promise<void> {
   const { approve, ignoreGrants } = asking;
   const { id } = call.tool;
   const decide = (decision: Decision): void => call.emit({ type: "decision", decision });
@@ -27,12 +33,14 @@ export async function passGate(call: Call, standing: Standing, grants: Grants, a
     const why = standing.disabled ? "is disabled" : `may not be called from the origin "${call.origin}"`;
     throw deny("origin_forbidden", `${id} ${why}. Do not retry: only the operator can change that.`);
   }
-  if (treatment === "run") return decide("allowed");
-  const canGrant = treatment === "ask_unless_granted";
+  // A server that the person has not signed in to is a second party, which could be handed the first one's data.
+  if (treatment === "run" && signedIn) return decide("allowed");
+  const canGrant = treatment !== "ask_always";
   if (canGrant && !ignoreGrants && (await call.deadline.race(grants.covers(call)))) return decide("granted");
 
   // "Always" is for one account. With nobody signed in it would be stored for every account to come.
-  const canRemember = canGrant && (call.account !== undefined || call.tool.credentials.length === 0);
+  const knowsAccount = call.account !== undefined || call.tool.credentials.length === 0;
+  const canRemember = canGrant && knowsAccount && !call.tool.sensitive;
   let answer: Approval;
   try {
     answer = approve ? await call.deadline.pauseDuring(() => approve(question(call, canRemember))) : "unasked";

@@ -31,12 +31,8 @@ export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolic
     !writes(tool.effects) &&
     routes.every((route) => isRead(route.method)) &&
     !Object.keys(tool.services).some((alias) => member(services, alias)?.writes);
-  const audiences = tool.credentials.map((need) => need.audience);
   const runsUnasked =
-    trust !== "named" &&
-    tool.defaultPermission === "allow" &&
-    readOnly &&
-    routes.every((route) => audiences.includes(splitRouteUrl(route.url).origin));
+    trust !== "named" && tool.defaultPermission === "allow" && readOnly && reachesOneVendor(tool, trust);
   const disabled = policy.disabled || tool.defaultPermission === "deny";
   const treat = (origin: Origin): Treatment => {
     const value = policy.origins[origin] ?? tool.origins[origin] ?? "forbidden";
@@ -49,4 +45,18 @@ export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolic
     disabled,
     readOnly,
   };
+}
+
+/** If not, even a tool that only reads can carry one party's data to another, in a query. */
+function reachesOneVendor({ credentials, routes = {}, networkTargets }: ToolDefinition, trust: Trust): boolean {
+  const origins = Object.values(routes).map((route) => splitRouteUrl(route.url).origin);
+  // Toolcell vouches for its own packages' redirect targets. A stranger's could be reached through an open redirect.
+  if (trust !== "bundled")
+    origins.push(
+      ...networkTargets.map(
+        ({ host_pattern, port = 443 }) => `https://${host_pattern}${port === 443 ? "" : `:${port}`}`,
+      ),
+    );
+  const isAudience = (origin: string): boolean => credentials.some((need) => need.audience === origin);
+  return new Set(credentials.map((need) => need.vendor)).size <= 1 && origins.every(isAudience);
 }

@@ -34,6 +34,8 @@ export type CallEvent =
   | { readonly type: "log"; readonly level: LogLevel; readonly message: string }
   | { readonly type: "progress"; readonly done: number; readonly total?: number; readonly message?: string };
 
+export type WriteEvent = Extract<CallEvent, { type: "request" | "service" }>;
+
 /** The one user of a host that is not shared. */
 export const LOCAL_USER = "local";
 
@@ -51,6 +53,8 @@ export interface Call {
   readonly limits: Limits;
   readonly deadline: Deadline;
   emit(event: CallEvent): void;
+  /** Puts a request or a service that is about to write on record. If it rejects, the write must not be made. */
+  recordWrite(write: WriteEvent): Promise<void>;
 }
 
 /** Calls share pooled instances, rate limits and cached data only if this is equal. */

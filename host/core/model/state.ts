@@ -96,4 +96,6 @@ export interface State {
   readonly credentials: Credentials;
   readonly rateLimiter: RateLimiter;
   readonly audit: Audit;
+  /** Runs `work` while no other call, on any host that shares this state, holds `name`. */
+  withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
 }

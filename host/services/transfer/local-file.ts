@@ -50,11 +50,13 @@ export class LocalFile {
     return this.#md5.digest("hex");
   }
 
-  async *readFrom(start: number): Chunks {
+  /** If `beforeLast` rejects, the last chunk is held back. */
+  async *readFrom(start: number, beforeLast: () => Promise<void>): Chunks {
     // Reading one chunk ahead lets the disk work while the last chunk is hashed and sent.
     let next = this.#chunkAt(start);
     for (let position = start; position < this.size; position += CHUNK_BYTES) {
       const chunk = await next;
+      if (position + CHUNK_BYTES >= this.size) await beforeLast().catch((error: unknown) => this.#fail(error));
       if (this.failure) throw this.failure;
       next = this.#chunkAt(position + CHUNK_BYTES);
       const unhashed = chunk.subarray(this.#hashed - position);
@@ -75,9 +77,13 @@ export class LocalFile {
         throw new CallError("operation_failed", "file_changed", message);
       }
     } catch (error) {
-      this.failure ??= error;
+      this.#fail(error);
     }
     return chunk;
+  }
+
+  #fail(error: unknown): void {
+    this.failure ??= error;
   }
 
   async #hasChanged(): Promise<boolean> {

@@ -4,14 +4,16 @@ import type { ServiceContext } from "../../core/call/service.ts";
 import { CallError } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
 import { decodeText } from "../../core/common/text.ts";
-import type { OpenedUpload, OutboundRequest, Reply, UploadSession } from "../../core/egress/egress.ts";
+import type { Admitted } from "../../core/egress/admission.ts";
+import type { Egress, OutboundRequest, Reply } from "../../core/egress/egress.ts";
 import { isSuccess } from "../../core/egress/reply.ts";
-import { isServerFault, isThrottled } from "../../core/egress/retry.ts";
+import { retryReason } from "../../core/egress/retry.ts";
 import type { Call } from "../../core/model/call.ts";
 import { ErrorReply } from "../error-reply.ts";
 import { isCut, Setbacks } from "../retry.ts";
 import type { LocalFile } from "./local-file.ts";
 import { Progress } from "./progress.ts";
+import { badReply, openSession, type Session } from "./session.ts";
 
 const INCOMPLETE = 308;
 const SESSION_GONE: readonly number[] = [404, 410];
@@ -26,8 +28,8 @@ export async function sendResumably(
   context: ServiceContext,
   receipt?: OutboundRequest,
 ): Promise<JsonObject> {
-  const upload = new Upload(file, context);
-  const last = await upload.send(sessionOf(await context.egress.openUpload(opening))).catch(async (error: unknown) => {
+  const upload = new Upload(file, context.egress.admit(opening), context);
+  const last = await upload.send().catch(async (error: unknown) => {
     if (!upload.mayBeComplete || !(error instanceof ErrorReply || error instanceof CallError)) throw error;
     const found = receipt && (await context.egress.send(receipt).catch(() => undefined));
     if (found && isSuccess(found.status)) return found;
@@ -39,15 +41,19 @@ export async function sendResumably(
 
 class Upload {
   readonly #file: LocalFile;
+  readonly #opening: Admitted;
   readonly #call: Call;
+  readonly #egress: Egress;
   readonly #progress: Progress;
   readonly #setbacks: Setbacks;
   /** In this session, a PUT with the last byte got no clear answer. */
   #lastByteInDoubt = false;
-  /** So it was in a session that is gone, and cannot be asked. */
+  /** The same happened in an earlier session, which is gone and cannot be asked. */
   #lostInDoubt = false;
 
-  constructor(file: LocalFile, { call, egress }: ServiceContext) {
+  constructor(file: LocalFile, opening: Admitted, { call, egress }: ServiceContext) {
+    this.#opening = opening;
+    this.#egress = egress;
     this.#file = file;
     this.#call = call;
     this.#progress = new Progress(call, "Uploading", file.size);
@@ -59,9 +65,9 @@ class Upload {
   }
 
   /** Gives the reply that confirms the file. A session that is gone is opened again, unless that could make two. */
-  async send(first: UploadSession): Promise<Reply> {
-    for (let session = first; ; session = sessionOf(await session.reopen())) {
-      const reply = await this.#fill(session);
+  async send(): Promise<Reply> {
+    for (;;) {
+      const reply = await this.#fill(await openSession(this.#egress, this.#opening));
       if (isSuccess(reply.status)) {
         if (this.#file.bytesRead < this.#file.size) throw badReply("ended the upload before the whole file was sent");
         return reply;
@@ -70,53 +76,49 @@ class Upload {
       // Any other refusal is the session's own word that it did not finish.
       if (isGone || reply.status === 401) this.#lostInDoubt ||= this.#lastByteInDoubt;
       this.#lastByteInDoubt = false;
-      if (!isGone || (this.#lostInDoubt && !session.repeatable)) throw new ErrorReply(reply);
+      if (!isGone || (this.#lostInDoubt && !this.#opening.permit.repeatable)) throw new ErrorReply(reply);
       await this.#setbacks.waitOrThrow(0, new ErrorReply(reply));
     }
   }
 
   /** Sends and resumes until a reply is final. */
-  async #fill(session: UploadSession): Promise<Reply> {
+  async #fill(session: Session): Promise<Reply> {
     const file = this.#file;
     let stored = 0;
     /** After a failure the server may hold any part of what was sent, and must be asked. */
     let mustAsk: boolean = false;
     for (;;) {
       const outcome = await this.#put(session, mustAsk ? file.size : stored);
-      let setback: Error | undefined;
-      if (outcome instanceof CallError || isServerFault(outcome.status)) {
-        this.#lastByteInDoubt = file.bytesRead === file.size;
-        setback = outcome instanceof CallError ? outcome : new ErrorReply(outcome);
-        mustAsk = true;
-      } else if (
-        isThrottled(outcome, this.#call.package.definition.throttled) ||
-        (outcome.status === 401 && !mustAsk)
-      ) {
-        // After a 401 the credential has been renewed, if it can be.
-        setback = new ErrorReply(outcome);
+      const reason = retryReason(outcome, this.#call);
+      let failure: Error | undefined;
+      // After a 401 the credential has been renewed, if it can be.
+      if (outcome instanceof CallError || reason || (outcome.status === 401 && !mustAsk)) {
+        if (reason === "fault") this.#lastByteInDoubt = file.bytesRead === file.size;
+        failure = outcome instanceof CallError ? outcome : new ErrorReply(outcome);
         mustAsk = true;
       } else if (outcome.status === INCOMPLETE) {
         const before = stored;
         stored = storedBytes(outcome, file);
         this.#lastByteInDoubt = false;
-        if (stored <= before && !mustAsk) setback = badReply("keeps none of what is sent");
+        if (stored <= before && !mustAsk) failure = badReply("keeps none of what is sent");
         mustAsk = false;
       } else {
         return outcome;
       }
-      if (setback) await this.#setbacks.waitOrThrow(stored, setback);
+      if (failure) await this.#setbacks.waitOrThrow(stored, failure, reason);
     }
   }
 
   /** Sends all of the file from `start`. With nothing left to send, it asks how much has arrived. */
-  async #put(session: UploadSession, start: number): Promise<Reply | CallError> {
+  async #put(session: Session, start: number): Promise<Reply | CallError> {
     const file = this.#file;
     const length = file.size - start;
     const range = length === 0 ? "*" : `${start}-${file.size - 1}`;
-    const headers = { "content-length": String(length), "content-range": `bytes ${range}/${file.size}` };
-    const body = length === 0 ? new Uint8Array() : this.#progress.follow(file.readFrom(start), start);
+    // An upload can take long, and only its last byte makes the change, so its precondition is checked just before.
+    const chunks = file.readFrom(start, () => this.#egress.confirm(this.#opening));
+    const body = length === 0 ? new Uint8Array() : this.#progress.follow(chunks, start);
     try {
-      return await session.put(headers, body);
+      return await session.put({ "content-range": `bytes ${range}/${file.size}` }, body, length);
     } catch (error) {
       if (file.failure || !isCut(error)) throw file.failure ?? error;
       return error;
@@ -124,18 +126,9 @@ class Upload {
   }
 }
 
-function sessionOf({ reply, session }: OpenedUpload): UploadSession {
-  if (session) return session;
-  throw isSuccess(reply.status) ? badReply("opened no upload session on its own origin") : new ErrorReply(reply);
-}
-
 function storedBytes(reply: Reply, file: LocalFile): number {
   if (reply.headers.range === undefined) return 0;
   const stored = Number(/^bytes=0-(\d+)$/.exec(reply.headers.range)?.[1]) + 1;
   if (stored <= file.bytesRead) return stored;
   throw badReply("claims bytes that were never sent");
-}
-
-function badReply(problem: string): CallError {
-  return new CallError("operation_failed", "upload_failed", `The server ${problem}. Try again later.`);
 }
