@@ -5,8 +5,10 @@ import { compileFormats } from "./compile-schemas.ts";
 import { emitTypes } from "./emit-types.ts";
 import { indexGuests } from "./index-guests.ts";
 import { prepareGuests } from "./prepare-guests.ts";
+import { vendorTools } from "./vendor.ts";
 
 compileFormats();
+await vendorTools();
 await bundleHost();
 await buildBrowser();
 await buildGuests();

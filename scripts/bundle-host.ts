@@ -1,31 +1,40 @@
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { build, type OutputOptions } from "rolldown";
+import { VENDORED } from "./vendor.ts";
 
-/** Bundles the library, the CLI and each `*.entry.ts` (a worker or child process) into `dist`. */
+/** Bundles the library, the command line and each `*.entry.ts` (a worker or child process) into `dist`. */
 export async function bundleHost(): Promise<void> {
-  const entries = readdirSync("host", { recursive: true, encoding: "utf8" })
-    .filter((path) => path.endsWith(".entry.ts"))
-    .map((path) => ({ in: join("host", path), out: basename(path, ".entry.ts") }));
-  rmSync("dist/chunks", { recursive: true, force: true });
-  await build({
-    entryPoints: [
-      { in: "host/index.ts", out: "index" },
-      { in: "host/testing.ts", out: "testing" },
-      { in: "host/frontends/cli/main.ts", out: "cli" },
-      ...entries,
-    ],
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    platform: "node",
-    target: "node20",
-    // Node has them. esbuild would otherwise build each such pattern anew at every use.
-    supported: { "regexp-unicode-property-escapes": true },
-    format: "esm",
-    packages: "external",
-  });
+  for (const folder of ["dist/chunks", "dist/commands"]) rmSync(folder, { recursive: true, force: true });
+  await bundle(
+    {
+      index: "./host/index.ts",
+      testing: "./host/testing.ts",
+      cli: "./host/frontends/cli/main.ts",
+      ...entriesIn("host/frontends/cli/commands", ".ts", "commands/"),
+    },
+    // What every host needs goes into one file. As sixty, it would take Node a sixth longer to make one call.
+    { codeSplitting: { groups: [{ name: "host", test: /host[\\/]node[\\/]open\.ts$/ }] } },
+  );
+  await bundle(entriesIn("host", ".entry.ts"));
   // The executable. Its path must stay, because `toolcell export mcp` writes it into clients' settings.
   writeFileSync("dist/bin.cjs", '#!/usr/bin/env node\nimport("./cli.js");\n', { mode: 0o755 });
+}
+
+/** Libraries stay outside, so that an update of one needs no new build. */
+async function bundle(input: Record<string, string>, options: OutputOptions = {}): Promise<void> {
+  await build({
+    input,
+    platform: "node",
+    transform: { target: "node20" },
+    external: (id, _importer, isResolved) => !isResolved && !id.startsWith("."),
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", paths: VENDORED, comments: false, ...options },
+  });
+}
+
+/** The files under `folder` whose names end in `suffix`, by the name of their bundle. */
+function entriesIn(folder: string, suffix: string, prefix = ""): Record<string, string> {
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(suffix));
+  return Object.fromEntries(paths.map((path) => [prefix + basename(path, suffix), `./${join(folder, path)}`]));
 }

@@ -1,5 +1,5 @@
 // Installs Toolcell as a user would, outside the checkout. It needs git and the npm registry.
-import { cpSync, existsSync, lstatSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -21,8 +21,7 @@ const TSC = [process.execPath, join(folderOf("typescript"), "bin", "tsc"), "--st
   "--typeRoots",
   dirname(folderOf("@types/node")),
 ]);
-/** What the best-known Drive MCP server on npm takes. */
-const PEER_MEGABYTES = 290;
+const MAX_MEGABYTES = 90;
 
 const CALLER = `
 import { createHost } from "toolcell";
@@ -92,7 +91,7 @@ describe.each([
     const files = paths.map((path) => lstatSync(join(modules, path))).filter((stats) => stats.isFile());
     const megabytes = files.reduce((sum, { size }) => sum + size, 0) / 1e6;
     console.log(`Installed from ${name}: ${megabytes.toFixed(0)} MB in ${files.length} files.`);
-    expect(megabytes).toBeLessThan(PEER_MEGABYTES);
+    expect(megabytes).toBeLessThan(MAX_MEGABYTES);
     expect(["assemblyscript", "typescript", "esbuild"].filter((tool) => existsSync(join(modules, tool)))).toEqual([]);
   });
 
@@ -115,6 +114,23 @@ describe.each([
     await client.close();
     expect(tools.map((tool) => tool.name)).toContain("google-drive_list_files");
     expect(answer.content[0].text).toContain("world");
+  });
+
+  it("carries the licences of the tools that are copied into it", () => {
+    const notices = readFileSync(join(project, "node_modules/toolcell/dist/vendor/NOTICES.txt"), "utf8");
+    for (const tool of ["binaryen", "@bytecodealliance/jco-transpile"]) {
+      expect(notices).toContain(readFileSync(join(CHECKOUT, "node_modules", tool, "LICENSE"), "utf8").trim());
+    }
+  });
+
+  it("starts a package that builds and passes its tests, with no second Binaryen", async () => {
+    const own = join(scratch, "weather");
+    await toolcell("new", own);
+    await run(own, ["npm", "install", "--no-audit", "--no-fund"]);
+    const compilers = createRequire(join(own, "node_modules/assemblyscript/package.json")).resolve("binaryen");
+    expect(compilers).toBe(realpathSync(join(project, "node_modules/toolcell/dist/vendor/binaryen/index.js")));
+    await run(own, ["npm", "run", "build"]);
+    await run(own, ["npm", "test"]);
   });
 
   it("has types that resolve, for a program that runs", async () => {

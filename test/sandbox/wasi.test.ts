@@ -65,7 +65,7 @@ test("a component cannot reach JavaScript's compiler by declaring a function nam
 test("what a WASI guest prints reaches no terminal, and an idle worker does not keep the process alive", () => {
   const print = `(call $print (call $stdout) ${text("leak\n")} ${RESULT}) ${isZero(0, "i32.load8_u")}`;
   const script = `
-    import { createNodeSandbox } from "./host/sandbox/node/index.ts";
+    import { createNodeSandbox } from "./host/node/sandbox/index.ts";
     import { packageOf, run } from "./test/sandbox/harness.ts";
     import { WASI } from "./test/sandbox/wasi-guest.ts";
     import { guest } from "./test/support/components.ts";

@@ -33,9 +33,13 @@ export function createProject(folder: string): void {
   }
 }
 
-/** The project links to this copy of Toolcell, and takes the tools that this copy is tested with. */
+/**
+ * The project links to this copy of Toolcell, and takes the tools that this copy is tested with.
+ * It links to Toolcell's Binaryen too, or the compiler would bring a second one of 100 MB.
+ */
 function withDependencies(text: string): string {
   const { assemblyscript, vitest } = JSON.parse(readFileSync(shippedPath("package.json"), "utf8")).devDependencies;
-  const toolcell = `file:${shippedPath().split(sep).join("/")}`;
-  return `${JSON.stringify({ ...JSON.parse(text), devDependencies: { assemblyscript, toolcell, vitest } }, null, 2)}\n`;
+  const link = (...path: string[]): string => `file:${shippedPath(...path).replaceAll(sep, "/")}`;
+  const devDependencies = { assemblyscript, binaryen: link("dist", "vendor", "binaryen"), toolcell: link(), vitest };
+  return `${JSON.stringify({ ...JSON.parse(text), devDependencies }, null, 2)}\n`;
 }

@@ -2,7 +2,7 @@
 import { decodeText } from "../common/text.ts";
 
 /** Raise it whenever preparation changes what it writes: stored modules of another version are prepared again. */
-export const PREPARATION_VERSION = 2;
+export const PREPARATION_VERSION = 3;
 
 export const PAGE_BYTES = 65_536;
 

@@ -4,7 +4,7 @@ import { CallError, SetupError } from "../../core/common/failure.ts";
 import { printableLines } from "../../core/common/text.ts";
 import { toolcellVersion } from "../../node/version.ts";
 
-/** Each is a file in `commands/`, loaded only when it is run. */
+/** Each is a file in `commands/`, which is bundled on its own and loaded only when it is run. */
 const COMMANDS: Record<string, Record<string, string>> = {
   "Run tools:": {
     demo: "see sandboxed tools work on a simulated Drive",
@@ -64,7 +64,7 @@ async function run(words: string[]): Promise<void> {
   for (const [group, summaries] of Object.entries(COMMANDS)) {
     for (const [name, summary] of Object.entries(summaries)) {
       const command = program.command(name).summary(summary).helpGroup(group);
-      if (name === chosen) (await import(`./commands/${name}.ts`)).default(command);
+      if (name === chosen) (await import(`./commands/${name}.js`)).default(command);
     }
   }
   await program.parseAsync(words, { from: "user" });

@@ -5,7 +5,7 @@ export const WAITING_IMPORTS: readonly string[] = ["http-request", "tool-invoke"
 
 /** Lets a module's stack be taken down while it waits. Returns nothing if the module uses what Asyncify cannot follow. */
 export async function asyncify(bytes: Uint8Array): Promise<Uint8Array | undefined> {
-  const { default: binaryen } = await import("binaryen");
+  const { default: binaryen } = await import("assemblyscript/binaryen");
   const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt, Multivalue } =
     binaryen.Features;
   // Custom sections go first, since one of them can turn features on.
