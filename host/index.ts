@@ -23,6 +23,6 @@ export type { Limits } from "./core/common/limits.ts";
 export type { Transport } from "./core/egress/egress.ts";
 export type { ApprovalRequest } from "./core/gate/approval.ts";
 export type { CallEvent } from "./core/model/call.ts";
-export type { FunctionDefinition } from "./frontends/functions/catalog.ts";
 export { type FunctionTools, functionTools } from "./frontends/functions/index.ts";
+export type { FunctionDefinition } from "./frontends/functions/toolset.ts";
 export type { HostOptions } from "./node/options.ts";

@@ -21,13 +21,13 @@ export function forgive(value: Json, schema: Json | undefined): Json {
 }
 
 function forgiveString(value: Json, choices: readonly string[]): Json {
-  // A larger number has already lost digits, and 1.10 its zero.
+  // Only safe integers become text: a larger number has already lost digits, and 1.10 its zero.
   if (Number.isSafeInteger(value)) return String(value);
   if (typeof value !== "string" || choices.length === 0) return value;
   return onlyMatch(value, choices) ?? value;
 }
 
-/** The value that `text` spells as JSON, if it has the wanted type. */
+/** Parses `text` as JSON if that gives the wanted type. Otherwise returns the text. */
 function decode(text: string, type: string): Json {
   const value = tryParseJson(type === "boolean" ? text.toLowerCase() : text);
   return value !== undefined && hasType(value, type) ? value : text;
@@ -56,7 +56,7 @@ function forgiveMembers(object: JsonObject, schema: JsonObject): JsonObject {
   return Object.fromEntries(entries);
 }
 
-/** Where a blank is valid it has a meaning, such as clearing a description. */
+/** Whether `""` is invalid here, and so can only mean "absent". A valid blank may mean "clear this". */
 function refusesBlank(schema: Json | undefined): boolean {
   if (!isJsonObject(schema)) return false;
   if (Array.isArray(schema.enum)) return !schema.enum.includes("");
@@ -65,13 +65,13 @@ function refusesBlank(schema: Json | undefined): boolean {
 }
 
 function onlyMatch(text: string, candidates: readonly string[]): string | undefined {
-  const folded = fold(text);
-  const matches = candidates.filter((candidate) => fold(candidate) === folded);
+  const normalized = normalize(text);
+  const matches = candidates.filter((candidate) => normalize(candidate) === normalized);
   return matches.length === 1 ? matches[0] : undefined;
 }
 
-/** Separators count only between letters: `-name` is not `name`, nor `1-2` `12`. */
-function fold(text: string): string {
+/** Drops case and separators, to compare names. Only those between letters go, so `-name` differs from `name`. */
+function normalize(text: string): string {
   return text
     .trim()
     .toLowerCase()

@@ -1,5 +1,5 @@
 import type { Host, InvokeOptions, Result } from "../../core/call/host.ts";
-import { Catalog, type CatalogOptions, type FunctionDefinition, paramsFor, unknownToolMessage } from "./catalog.ts";
+import { type FunctionDefinition, paramsFor, Toolset, type ToolsetOptions, unknownToolMessage } from "./toolset.ts";
 
 export interface FunctionTools {
   /** Names and schemas within what OpenAI, Anthropic and Gemini accept. */
@@ -16,12 +16,12 @@ export interface FunctionTools {
  * const result = await tools.call(toolCall.name, toolCall.arguments);
  * ```
  */
-export function functionTools(host: Host, options: CatalogOptions = {}): FunctionTools {
-  const catalog = new Catalog(host, options);
+export function functionTools(host: Host, options: ToolsetOptions = {}): FunctionTools {
+  const toolset = new Toolset(host, options);
   return {
-    definitions: catalog.entries.map((entry) => entry.definition),
+    definitions: toolset.entries.map((entry) => entry.definition),
     async call(name: string, args?: unknown, invokeOptions?: InvokeOptions): Promise<Result> {
-      const tool = catalog.find(name);
+      const tool = toolset.find(name);
       if (tool) return host.invoke(tool.id, paramsFor(tool, args), { ...invokeOptions, origin: "loop_run" });
       return { ok: false, error: { kind: "input", code: "unknown_capability", message: unknownToolMessage(name) } };
     },

@@ -10,7 +10,7 @@ export function stringsOf(value: Json | undefined): string[] {
   return listOf(value).filter((each) => typeof each === "string");
 }
 
-/** Without `null`, which the host reads as "absent". */
+/** The types that a schema allows, without `null`, which the host reads as "absent". */
 export function typesOf(schema: JsonObject): string[] {
   return stringsOf(schema.type).filter((type) => type !== "null");
 }

@@ -1,6 +1,6 @@
 import { sha256 } from "../../node/sha256.ts";
 
-/** Model APIs allow 64 characters, and clients put a prefix such as `mcp__toolcell__` in front. */
+/** Leaves room for a client's prefix, such as `mcp__toolcell__`, within the 64 characters that model APIs allow. */
 const MAX_LENGTH = 48;
 const SUFFIX_LENGTH = 8;
 

@@ -24,10 +24,10 @@ const KEPT_KEYWORDS = [
   "maxItems",
 ];
 
-// References can be recursive, or double at every level.
+// Limits on inlining references, which can be recursive or double in size at every level.
 const MAX_DEPTH = 16;
 const MAX_INLINED_CHARACTERS = 250_000;
-/** A map's values are described in text, whose escapes double at every level. */
+/** Limits the text that describes a map's values, whose escapes double at every level. */
 const MAX_VALUES_LENGTH = 1000;
 
 interface Source {
@@ -118,7 +118,7 @@ function resolve(reference: Json | undefined, source: Source): Json[] {
   return [target];
 }
 
-/** Undefined if nothing in the schema points to a type. */
+/** The declared type, or else the one that the other keywords imply, if any. */
 function typeOf(schema: JsonObject, choices: Json[]): string | undefined {
   const [declared] = typesOf(schema);
   if (declared) return declared;

@@ -96,7 +96,7 @@ function forOpencode(server: JsonObject): JsonObject {
   return { mcp: { toolcell: { ...server, timeout: TOOL_TIMEOUT_SECONDS * 1000 } } };
 }
 
-/** ONLYOFFICE joins the command and its arguments with spaces, then splits that line, honouring double quotes. */
+/** Quotes a launch for ONLYOFFICE, which joins its words with spaces and then splits that line again. */
 function forCommandLine(launch: Launch, platform: NodeJS.Platform): Launch {
   if (platform !== "win32") return { ...launch, command: quote(launch.command), args: launch.args.map(quote) };
   // On Windows it takes the program to end at the first space, quoted or not.
@@ -108,7 +108,7 @@ function quote(word: string): string {
   return /^[^\s"]+$/.test(word) ? word : `"${word.replace(/["\\]/g, "\\$&")}"`;
 }
 
-/** There, a backslash is an escape only before a quote. */
+/** Quotes a word for Windows, where a backslash is an escape only before a quote. */
 function quoteForWindows(word: string): string {
   return /^[^\s"]+$/.test(word) ? word : `"${word.replace(/(\\*)"/g, '$1$1\\"').replace(/\\+$/, "$&$&")}"`;
 }

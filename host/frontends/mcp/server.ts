@@ -13,12 +13,12 @@ import { isJsonObject } from "../../core/common/json.ts";
 import type { Approval, ApprovalRequest } from "../../core/gate/approval.ts";
 import { toolcellVersion } from "../../node/version.ts";
 import type { Store } from "../../state/store/store.ts";
-import { Catalog, type CatalogOptions, paramsFor, unknownToolMessage } from "../functions/catalog.ts";
+import { paramsFor, Toolset, type ToolsetOptions, unknownToolMessage } from "../functions/toolset.ts";
 import { askByTicket, askInCall, bringsRefusal } from "./approval.ts";
 import { progressListener } from "./progress.ts";
 import { listTools, toolResult } from "./tools.ts";
 
-export interface McpOptions extends CatalogOptions {
+export interface McpOptions extends ToolsetOptions {
   readonly host: Host;
   readonly store: Store;
 }
@@ -39,8 +39,8 @@ const INSTRUCTIONS =
 
 /** The SDK wants a server for each HTTP request, so everything that they can share is made once, here. */
 export function serverFactory({ host, store, readOnly }: McpOptions): ServerFactory {
-  const catalog = new Catalog(host, { readOnly });
-  const tools = listTools(catalog);
+  const toolset = new Toolset(host, { readOnly });
+  const tools = listTools(toolset);
   const identity = { name: "toolcell", version: toolcellVersion() };
 
   async function callTool(
@@ -49,7 +49,7 @@ export function serverFactory({ host, store, readOnly }: McpOptions): ServerFact
     params: CallToolRequestParams,
     context: ServerContext,
   ): Promise<CallToolResult | InputRequiredResult> {
-    const tool = catalog.find(params.name);
+    const tool = toolset.find(params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, unknownToolMessage(params.name));
     let interruption: InputRequiredResult | ProtocolError | undefined;
 

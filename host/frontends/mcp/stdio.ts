@@ -2,7 +2,7 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { MIB } from "../../core/common/limits.ts";
 import { printable, truncate } from "../../core/common/text.ts";
 import { LOCAL_USER } from "../../core/model/call.ts";
-import { mendCall } from "./mend.ts";
+import { forgiveCall } from "./mend.ts";
 import { type McpOptions, serverFactory } from "./server.ts";
 
 /** A longer line ends the connection, so leave room for the host to refuse large arguments by name. */
@@ -19,7 +19,7 @@ export function serveOnStdio(options: McpOptions, account: string | undefined, s
   stop.then(() => transport.close());
   const { onmessage, onclose } = transport;
   transport.onmessage = (message) => {
-    mendCall(message);
+    forgiveCall(message);
     onmessage?.(message);
   };
   return new Promise((resolve) => {

@@ -3,15 +3,15 @@ import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/serv
 import type { Result, Tool } from "../../core/call/host.ts";
 import { isJsonObject } from "../../core/common/json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
-import type { Catalog } from "../functions/catalog.ts";
+import type { Toolset } from "../functions/toolset.ts";
 
 /** The keywords at the root of an output schema that cannot refuse a failure. */
 const PLAIN_KEYWORDS: ReadonlySet<string> = new Set(
   "type title description $comment examples default properties additionalProperties $defs definitions".split(" "),
 );
 
-export function listTools(catalog: Catalog): McpTool[] {
-  return catalog.entries.map(({ tool, definition }) => ({
+export function listTools(toolset: Toolset): McpTool[] {
+  return toolset.entries.map(({ tool, definition }) => ({
     name: definition.name,
     description: definition.description,
     inputSchema: { ...definition.parameters, type: "object" },

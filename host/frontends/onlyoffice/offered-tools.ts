@@ -1,9 +1,9 @@
 import { Catalog } from "../../core/call/catalog.ts";
 import type { Package, ToolDefinition } from "../../core/model/definition.ts";
 import { createPolicy } from "../../state/policy/policy.ts";
-import { functionDefinition } from "../functions/catalog.ts";
 import { portableNames } from "../functions/names.ts";
 import { portableSchema } from "../functions/schema.ts";
+import { functionDefinition } from "../functions/toolset.ts";
 import { type Desk, EDITORS, type OfferedTool } from "./protocol.ts";
 import { servicesIn } from "./worker/abilities.ts";
 

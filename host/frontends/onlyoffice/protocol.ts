@@ -4,7 +4,7 @@ import type { Result } from "../../core/call/host.ts";
 import type { Json } from "../../core/common/json.ts";
 import type { Approval } from "../../core/gate/approval.ts";
 import type { Example, PackageDefinition } from "../../core/model/definition.ts";
-import type { FunctionDefinition } from "../functions/catalog.ts";
+import type { FunctionDefinition } from "../functions/toolset.ts";
 import type { CommandName, Scope } from "./plugin/commands.ts";
 
 export const EDITORS = ["word", "cell", "slide"] as const;

@@ -84,7 +84,7 @@ function remoteServer(url: URL, flags: ExportFlags, command: Command): string {
 }
 
 async function localServer(flags: ServerFlags): Promise<Launch> {
-  // A mistake is easier to see here than in a client's log.
+  // Try the options now, since a mistake is easier to see here than in a client's log.
   await (await openHost(hostOptions(flags))).host.close();
   for (const name of Object.keys(process.env).filter((each) => /^TOOLCELL_(SECRET_KEY|\w+_TOKEN)$/.test(each))) {
     console.error(`${name} is set here, but left out. If the server needs it, add it to "env".`);
@@ -92,7 +92,7 @@ async function localServer(flags: ServerFlags): Promise<Launch> {
   return launchOf(flags);
 }
 
-/** A client starts the server in a folder of its own, and without the shell's PATH or variables. */
+/** The command that starts this server. It spells everything out: a client has its own folder, PATH and variables. */
 function launchOf(flags: ServerFlags): Launch {
   const options = {
     package: flags.package?.map((name) => (knownNames(defaultHome()).includes(name) ? name : resolve(name))),

@@ -13,7 +13,7 @@ import { Refusal } from "./refusal.ts";
 /** The largest arguments that a tool takes, and room for the message around them. */
 export const MAX_BODY_BYTES: number = DEFAULT_LIMITS.messageBytes + MIB;
 
-/** Keeps out web pages, also those whose name has been rebound to this address. */
+/** Refuses requests from web pages on other sites, including those that use DNS rebinding. */
 export function checkHostAndOrigin({ headers }: IncomingMessage, hostnames: string[]): void {
   const advice = "If that name is this server's, start the server with --allow-host and the name.";
   const host = validateHostHeader(headers.host, hostnames);
@@ -40,7 +40,7 @@ export function accountIn(query: string | undefined): string | undefined {
   }
 }
 
-/** `reserve` hears of each chunk before it is kept, and may refuse it. */
+/** Reads and parses the JSON body. `reserve` is called before each chunk is kept, and may throw to refuse it. */
 export async function readMessage(request: IncomingMessage, reserve: (bytes: number) => void): Promise<unknown> {
   if (!isJsonContentType(request.headers["content-type"])) {
     throw new Refusal("not_json", 'Send the header "Content-Type: application/json".');

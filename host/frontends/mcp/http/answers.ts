@@ -8,19 +8,19 @@ import { ANSWER_WITHIN_MS } from "../approval.ts";
 const POLL_MS = 200;
 const COLLECT_WITHIN_MS = 60_000;
 
-/** Call this before the question is sent. */
+/** Records a question as open, so that any host accepts its answer. Call it before the question is sent. */
 export function expectAnswer(store: Store, user: string, questionId: string): Promise<void> {
   return store.offer(`question ${questionId} ${user}`, "open", ANSWER_WITHIN_MS);
 }
 
-/** Drops all but the first answer to an open question of this user. */
+/** Stores an answer for the waiting host, if it is the first to an open question of this user. */
 export async function deliverAnswer(store: Store, user: string, answer: JSONRPCResponse): Promise<void> {
   if (await store.take(`question ${answer.id} ${user}`)) {
     await store.offer(`answer ${answer.id}`, JSON.stringify(answer), COLLECT_WITHIN_MS);
   }
 }
 
-/** Once `isWanted` says no, withdraws the question, so that abandoned calls leave nothing in the store. */
+/** Polls the store for the answer. Once `isWanted` says no, it withdraws the question, so that nothing is left. */
 export async function collectAnswer(
   store: Store,
   user: string,

@@ -4,7 +4,7 @@ import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextpro
 import type { Store } from "../../../state/store/store.ts";
 import { collectAnswer, expectAnswer } from "./answers.ts";
 
-/** Proxies cut a stream that stays silent while a person thinks. */
+/** How often to write to the stream while a person thinks, because proxies cut a silent one. */
 const KEEP_ALIVE_MS = 15_000;
 
 const STREAM_HEADERS = { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" };
@@ -55,7 +55,7 @@ export class CallTransport implements Transport {
   }
 
   async #ask(question: JSONRPCRequest): Promise<void> {
-    // Each server instance numbers its requests from zero.
+    // Give the question a unique id, because each server instance numbers its requests from zero.
     const id = randomUUID();
     await expectAnswer(this.#store, this.#user, id);
     this.#sendEvent({ ...question, id });

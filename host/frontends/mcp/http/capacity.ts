@@ -1,6 +1,6 @@
 import { Refusal } from "./refusal.ts";
 
-/** Something that open requests use up. One user can hold half of it, which leaves room for the others. */
+/** A limit on what open requests hold, such as their bytes. One user may take half, which leaves room for others. */
 export class Capacity {
   readonly #what: string;
   readonly #limit: number;

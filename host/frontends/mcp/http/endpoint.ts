@@ -13,13 +13,13 @@ import {
 import { isJsonObject, type JsonObject } from "../../../core/common/json.ts";
 import type { Store } from "../../../state/store/store.ts";
 import type { KeyRecord } from "../keys.ts";
-import { mendCall } from "../mend.ts";
+import { forgiveCall } from "../mend.ts";
 import { type Caller, type McpOptions, type ServerFactory, serverFactory, showsForms } from "../server.ts";
 import { deliverAnswer } from "./answers.ts";
 import { CallTransport } from "./call-transport.ts";
 
 /** An authenticated request, with its body read. */
-export interface Exchange {
+export interface McpRequest {
   readonly request: IncomingMessage;
   readonly response: ServerResponse;
   readonly message: unknown;
@@ -28,8 +28,8 @@ export interface Exchange {
 }
 
 /**
- * Older clients declare their capabilities once, in `initialize`. Those that can show a form get a session id, which
- * they repeat on every request. It says only that: no host remembers it, and it gives no authority.
+ * Marks an older client as able to show a form. Such a client says so only in `initialize`, but repeats its session id
+ * on every request. No host remembers the id, and it gives no authority.
  */
 const SESSION_HEADER = "mcp-session-id";
 
@@ -47,30 +47,30 @@ export class Endpoint {
     this.#sdk = createMcpHandler(({ authInfo }) => this.#createServer(authInfo?.extra?.caller as Caller));
   }
 
-  async serve(exchange: Exchange): Promise<void> {
-    const { request, response, message, key } = exchange;
-    mendCall(message);
+  async serve(incoming: McpRequest): Promise<void> {
+    const { request, response, message, key } = incoming;
+    forgiveCall(message);
     if (isJsonObject(message)) {
       const params = isJsonObject(message.params) ? message.params : {};
       if (message.method === "tools/call" && isOlderRevision(request, params) && isJSONRPCRequest(message)) {
-        return this.#call(exchange, message);
+        return this.#call(incoming, message);
       }
       if (message.method === "initialize" && showsForms(params.capabilities)) {
         response.setHeader(SESSION_HEADER, randomUUID());
       } else if (message.method === "notifications/cancelled") {
-        const [call, ...others] = this.#running.get(callName(exchange, params.requestId)) ?? [];
+        const [call, ...others] = this.#running.get(callKey(incoming, params.requestId)) ?? [];
         if (others.length === 0) await call?.close();
       } else if (message.method === undefined && isJSONRPCResponse(message)) {
         await deliverAnswer(this.#store, key.user, message);
       }
     }
-    return this.#passToSdk(exchange);
+    return this.#passToSdk(incoming);
   }
 
-  async #call(exchange: Exchange, message: JSONRPCRequest): Promise<void> {
-    const { request, response, key, account } = exchange;
+  async #call(incoming: McpRequest, message: JSONRPCRequest): Promise<void> {
+    const { request, response, key, account } = incoming;
     const transport = new CallTransport(response, this.#store, key.user);
-    const name = callName(exchange, message.id);
+    const name = callKey(incoming, message.id);
     const calls = this.#running.get(name) ?? new Set();
     this.#running.set(name, calls.add(transport));
     response.once("close", () => {
@@ -83,7 +83,7 @@ export class Endpoint {
     transport.onmessage?.(message);
   }
 
-  #passToSdk({ request, response, message, key, account }: Exchange): Promise<void> {
+  #passToSdk({ request, response, message, key, account }: McpRequest): Promise<void> {
     const caller: Caller = { user: key.user, account };
     const authInfo = { token: "", clientId: key.id, scopes: [], extra: { caller } };
     const fetch = (bare: Request): Promise<Response> => this.#sdk.fetch(bare, { authInfo, parsedBody: message });
@@ -98,6 +98,6 @@ function isOlderRevision({ headers }: IncomingMessage, params: JsonObject): bool
   return version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(version));
 }
 
-function callName({ key, request }: Exchange, requestId: unknown): string {
+function callKey({ key, request }: McpRequest, requestId: unknown): string {
   return JSON.stringify([key.id, request.headers[SESSION_HEADER], requestId]);
 }

@@ -19,7 +19,7 @@ interface ListenOptions {
   /** Names that clients use for this server, besides the loopback ones. */
   readonly hostnames: readonly string[];
   readonly maxRequests: number;
-  /** For requests that name none. */
+  /** The account for requests that name none. */
   readonly account?: string | undefined;
 }
 
@@ -30,10 +30,11 @@ export interface Listener {
 }
 
 const MAX_OPEN_BODY_BYTES = 256 * MIB;
-/** Longer than a proxy's usual 60 s, so that the proxy closes first and never sends on a closing connection. */
+/** How long an idle connection stays open. Above a proxy's usual 60 s, so that the proxy is the one to close it. */
 const KEEP_ALIVE_MS = 75_000;
 const RECEIVE_WITHIN_MS = 60_000;
 
+/** Serves `/mcp`, `/metrics` and `/healthz` over HTTP. */
 export async function listen(mcp: McpOptions, options: ListenOptions): Promise<Listener> {
   const { store } = mcp;
   const hostnames = [...localhostAllowedHostnames(), ...options.hostnames];
@@ -105,7 +106,7 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
   };
 }
 
-/** The cause goes to the operator only: it can name the store's address or a path. */
+/** Turns an error into a reply. Its cause goes only to the log, since it can name the store's address or a path. */
 function refusalFor(error: unknown): Refusal {
   if (error instanceof Refusal) return error;
   console.error(`toolcell mcp: ${printable(messageOf(error))}`);

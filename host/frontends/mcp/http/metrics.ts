@@ -8,7 +8,7 @@ interface Metrics {
   readonly host: Host;
 }
 
-/** No label names a user, and none takes its value from a guest or a request. */
+/** The Prometheus metrics at `/metrics`. No label names a user, or takes its value from a guest or a request. */
 export function createMetrics(host: Host, openRequests: () => number): Metrics {
   const registry = new Registry();
   const registers = [registry];

@@ -15,20 +15,20 @@ export interface FunctionDefinition {
 
 type Described = Pick<ToolDefinition, "description" | "prompt" | "inputSchema">;
 
-export interface CatalogOptions {
+export interface ToolsetOptions {
   /** Leaves out, and refuses, every tool that changes something. */
   readonly readOnly?: boolean | undefined;
 }
 
-/** The most that every model API takes. */
+/** The longest description that every model API accepts. */
 const MAX_DESCRIPTION_LENGTH = 1024;
 
-/** What a model is offered. A tool that is not here cannot be reached through it. */
-export class Catalog {
+/** The tools that a model is offered, under the names that it uses. It can call no other. */
+export class Toolset {
   readonly entries: readonly { readonly tool: Tool; readonly definition: FunctionDefinition }[];
   readonly #byName = new Map<string, Tool>();
 
-  constructor(host: Host, { readOnly }: CatalogOptions) {
+  constructor(host: Host, { readOnly }: ToolsetOptions) {
     const tools = host.tools();
     const names = portableNames(tools.map((tool) => tool.id));
     this.entries = tools
@@ -47,7 +47,7 @@ export function unknownToolMessage(name: string): string {
   return `There is no tool named ${JSON.stringify(name.slice(0, 128))}. Use one of the tools that you were offered.`;
 }
 
-/** A model's arguments, mended, as `invoke` takes them. */
+/** Turns a model's arguments into parameters for `invoke`, forgiving the usual slips. */
 export function paramsFor(tool: Tool, args: unknown): object | string {
   return forgive((args ?? "") === "" ? {} : (args as Json), tool.inputSchema) as object | string;
 }
@@ -56,7 +56,7 @@ export function functionDefinition(tool: Described, name: string): FunctionDefin
   return { name, description: describe(tool), parameters: portableSchema(tool.inputSchema) };
 }
 
-/** A model sees no prompt document here, so the advice in its opening section joins the description. */
+/** The description plus the opening advice of the tool's prompt document, which a model would not see otherwise. */
 function describe({ description, prompt = "" }: Described): string {
   const [opening = ""] = prompt.split(/^## /m);
   const advice = opening
