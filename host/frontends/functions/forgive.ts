@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/common/json.ts";
 import { tryParseJson } from "../../core/common/try-json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
-import { stringsOf, typesOf } from "./keywords.ts";
+import { stringsOf, typesOf } from "./schema.ts";
 
 /** Gemini CLI adds this parameter to every tool for its own scheduler, and passes it on to the server. */
 const CLIENT_PARAMETER = "wait_for_previous";

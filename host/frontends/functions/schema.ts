@@ -1,7 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from "../../core/common/json.ts";
 import { truncate } from "../../core/common/text.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
-import { listOf, stringsOf, typesOf } from "./keywords.ts";
 
 /** The part of JSON Schema that OpenAI, Anthropic and Gemini all accept: one type, no unions, no references. */
 export type PortableSchema = {
@@ -130,4 +129,20 @@ function typeOf(schema: JsonObject, choices: Json[]): string | undefined {
 
 function requiredOf(schema: JsonObject): string[] {
   return stringsOf(schema.required);
+}
+
+// Readers for JSON Schema keywords, which a package may have written in any shape.
+
+function listOf(value: Json | undefined): Json[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+export function stringsOf(value: Json | undefined): string[] {
+  return listOf(value).filter((each) => typeof each === "string");
+}
+
+/** The types that a schema allows, without `null`, which the host reads as "absent". */
+export function typesOf(schema: JsonObject): string[] {
+  return stringsOf(schema.type).filter((type) => type !== "null");
 }

@@ -2,8 +2,8 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import { MIB } from "../../core/common/limits.ts";
 import { printable, truncate } from "../../core/common/text.ts";
 import { LOCAL_USER } from "../../core/model/call.ts";
-import { forgiveCall } from "./mend.ts";
 import { type McpOptions, serverFactory } from "./server.ts";
+import { forgiveCall } from "./tools.ts";
 
 /** A longer line ends the connection, so leave room for the host to refuse large arguments by name. */
 const MAX_LINE_BYTES = 64 * MIB;

@@ -1,8 +1,9 @@
-// Toolcell's tools and results in MCP's shapes.
+// Toolcell's tools, calls and results in MCP's shapes.
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/server";
 import type { Result, Tool } from "../../core/call/host.ts";
 import { isJsonObject } from "../../core/common/json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
+import { forgive } from "../functions/forgive.ts";
 import type { Toolset } from "../functions/toolset.ts";
 
 /** The keywords at the root of an output schema that cannot refuse a failure. */
@@ -24,6 +25,13 @@ export function listTools(toolset: Toolset): McpTool[] {
       openWorldHint: tool.effects.includes("network"),
     },
   }));
+}
+
+/** Makes a call's `arguments` an object before the SDK checks it. Some clients send null, or the model's JSON text. */
+export function forgiveCall(message: unknown): void {
+  if (!isJsonObject(message) || message.method !== "tools/call" || !isJsonObject(message.params)) return;
+  const { params } = message;
+  if (!isJsonObject(params.arguments)) params.arguments = forgive(params.arguments || {}, { type: "object" });
 }
 
 export function toolResult(result: Result): CallToolResult {

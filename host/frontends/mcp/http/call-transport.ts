@@ -1,11 +1,17 @@
+// Tool calls and their approval questions, before revision 2026-07-28. There a client answers in a request of its
+// own, which may reach any host, so the store carries the answer to the host whose call is waiting.
+
 import { randomUUID } from "node:crypto";
 import type { ServerResponse } from "node:http";
-import type { JSONRPCMessage, JSONRPCRequest, Transport } from "@modelcontextprotocol/server";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { JSONRPCMessage, JSONRPCRequest, JSONRPCResponse, Transport } from "@modelcontextprotocol/server";
 import type { Store } from "../../../state/store/store.ts";
-import { collectAnswer, expectAnswer } from "./answers.ts";
+import { ANSWER_WITHIN_MS } from "../approval.ts";
 
 /** How often to write to the stream while a person thinks, because proxies cut a silent one. */
 const KEEP_ALIVE_MS = 15_000;
+const POLL_MS = 200;
+const COLLECT_WITHIN_MS = 60_000;
 
 const STREAM_HEADERS = { "content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no" };
 
@@ -77,4 +83,32 @@ export class CallTransport implements Transport {
     if (!this.#response.headersSent) this.#response.writeHead(200, STREAM_HEADERS);
     this.#response.write(text);
   }
+}
+
+/** Records a question as open, so that any host accepts its answer. Call it before the question is sent. */
+function expectAnswer(store: Store, user: string, questionId: string): Promise<void> {
+  return store.offer(`question ${questionId} ${user}`, "open", ANSWER_WITHIN_MS);
+}
+
+/** Stores an answer for the waiting host, if it is the first to an open question of this user. */
+export async function deliverAnswer(store: Store, user: string, answer: JSONRPCResponse): Promise<void> {
+  if (await store.take(`question ${answer.id} ${user}`)) {
+    await store.offer(`answer ${answer.id}`, JSON.stringify(answer), COLLECT_WITHIN_MS);
+  }
+}
+
+/** Polls the store for the answer. Once `isWanted` says no, it withdraws the question, so that nothing is left. */
+async function collectAnswer(
+  store: Store,
+  user: string,
+  questionId: string,
+  isWanted: () => boolean,
+): Promise<JSONRPCResponse | undefined> {
+  while (isWanted()) {
+    await sleep(POLL_MS);
+    const answer = await store.take(`answer ${questionId}`);
+    if (answer) return JSON.parse(answer);
+  }
+  await store.take(`question ${questionId} ${user}`);
+  return undefined;
 }

@@ -13,10 +13,9 @@ import {
 import { isJsonObject, type JsonObject } from "../../../core/common/json.ts";
 import type { Store } from "../../../state/store/store.ts";
 import type { KeyRecord } from "../keys.ts";
-import { forgiveCall } from "../mend.ts";
 import { type Caller, type McpOptions, type ServerFactory, serverFactory, showsForms } from "../server.ts";
-import { deliverAnswer } from "./answers.ts";
-import { CallTransport } from "./call-transport.ts";
+import { forgiveCall } from "../tools.ts";
+import { CallTransport, deliverAnswer } from "./call-transport.ts";
 
 /** An authenticated request, with its body read. */
 export interface McpRequest {
