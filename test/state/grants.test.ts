@@ -68,6 +68,20 @@ describe("a grant", () => {
     for (const change of changes) expect(await covers(callOf(packageOf(change))), JSON.stringify(change)).toBe(false);
   });
 
+  test("for a bundled tool, survives new reads, new details of a write, and the loss of a power", async () => {
+    const url = "https://api.example.com/files/{id}";
+    const routes = { edit: { method: "PATCH", url }, remove: { method: "DELETE", url } } as const;
+    const { covers } = await granted(packageOf({ routes }));
+    const updated = packageOf({
+      routes: { check: { method: "GET", url }, edit: { ...routes.edit, query: { fields: "id" } } },
+      credentials: [NEED, { ...NEED, audience: "https://docs.example.com" }],
+      exclusive: "id",
+    });
+    expect(await covers(callOf(updated))).toBe(true);
+    const anyFile = { edit: { method: "PATCH", url: "https://api.example.com/files/*" } } as const;
+    expect(await covers(callOf(packageOf({ routes: anyFile })))).toBe(false);
+  });
+
   test("goes with its package", async () => {
     const { covers, store, grants } = await granted(acme);
     const other = callOf(packageOf({ name: "other" }));

@@ -6,6 +6,7 @@ import type { Package, ToolDefinition } from "../../core/model/definition.ts";
 import type { Grants } from "../../core/model/state.ts";
 import { recordChange } from "../audit/audit.ts";
 import { type Collection, hasStrings, type Store } from "../store/store.ts";
+import { pinHolds, pinOf } from "./pin.ts";
 
 /** What narrows a grant. Whatever is absent is free. */
 export interface GrantTerms {
@@ -30,20 +31,6 @@ const GRANTS: Collection<readonly Grant[]> = {
   isValid: (value) => Array.isArray(value) && value.every((grant) => hasStrings(grant, "user", "tool", "pin")),
 };
 
-const bundledPins = new WeakMap<ToolDefinition, string>();
-
-/** What a grant is tied to. A bundled tool keeps its grants through an update that leaves its permissions alone. */
-export function pinOf(owner: Package, tool: ToolDefinition): string {
-  if (owner.trust !== "bundled") return owner.definition.digest;
-  let pin = bundledPins.get(tool);
-  if (pin === undefined) {
-    const { description, prompt, examples, inputSchema, outputSchema, ...permissions } = tool;
-    pin = canonicalJson(permissions);
-    bundledPins.set(tool, pin);
-  }
-  return pin;
-}
-
 export function createGrants(store: Store): Grants {
   return {
     async covers(call) {
@@ -64,7 +51,7 @@ export async function addGrant(
 ): Promise<void> {
   const grant: Grant = { user, package: owner.definition.id, tool: tool.id, ...terms, pin: pinOf(owner, tool) };
   const isReplaced = (old: Grant): boolean =>
-    old.pin === grant.pin && old.account === grant.account && sameJson(old.arguments ?? {}, grant.arguments ?? {});
+    pinHolds(old.pin, owner, tool) && old.account === grant.account && sameJson(old.arguments ?? {}, grant.arguments ?? {});
   await store.update(GRANTS, keyOf(user, tool.id), (grants = []) => [
     ...grants.filter((old) => isLive(old) && !isReplaced(old)),
     grant,
@@ -105,7 +92,7 @@ function hasArguments(args: JsonObject, wanted: JsonObject = {}): boolean {
 function covers(grant: Grant, call: Call): boolean {
   return (
     isLive(grant) &&
-    grant.pin === pinOf(call.package, call.tool) &&
+    pinHolds(grant.pin, call.package, call.tool) &&
     (grant.account === undefined || grant.account === call.account) &&
     hasArguments(call.args, grant.arguments)
   );

@@ -12,7 +12,8 @@ import {
   loginCommand,
 } from "../../../state/accounts/account.ts";
 import { describeSignIn, readyVariable, summarize } from "../../../state/accounts/status.ts";
-import { type Grant, listGrants, pinOf } from "../../../state/grants/grants.ts";
+import { type Grant, listGrants } from "../../../state/grants/grants.ts";
+import { pinHolds } from "../../../state/grants/pin.ts";
 import { describeGrant } from "../../../state/grants/terms.ts";
 import { loadPolicy, policyPath } from "../../../state/policy/node/load.ts";
 import { createPolicy } from "../../../state/policy/policy.ts";
@@ -100,6 +101,6 @@ function headingFor({ vendor, inUse, accounts }: VendorStatus, user: string): st
 
 function isOutdated(grant: Grant, packages: readonly Package[]): boolean {
   return packages.some((owner) =>
-    owner.definition.tools.some((tool) => tool.id === grant.tool && pinOf(owner, tool) !== grant.pin),
+    owner.definition.tools.some((tool) => tool.id === grant.tool && !pinHolds(grant.pin, owner, tool)),
   );
 }
