@@ -61,6 +61,20 @@ test("one user's damaged records are reported, and stop nothing for another user
   expect(await outcome("update_file", { file_id: "notes", starred: true }, { user: "bob" })).toBe("approval_required");
 });
 
+test("grant, revoke and audit take the name that clients show, and patterns of it", async () => {
+  await Promise.all([run("grant", "google-drive_update_file"), run("grant", "google-drive_create_*")]);
+  const star = () => outcome("update_file", { file_id: "notes", starred: true });
+  expect([await star(), await outcome("create_folder", { name: "New" })]).toEqual(["ok", "ok"]);
+  const [audit, revoked] = await Promise.all([
+    run("audit", "--tool", "google-drive_update_*"),
+    run("revoke", "*_create_folder"),
+  ]);
+  expect(audit.stdout).toMatch(/^(?!.*create_folder).*google-drive\.update_file {2}file_id=notes/s);
+  expect(revoked.stdout).toMatch(/^Revoked google-drive\.create_folder .*\n$/);
+  await run("revoke", "google-drive_update_file");
+  expect(await star()).toBe("approval_required");
+});
+
 test("a wildcard never covers a sensitive tool, and the command in its refusal covers just that call", async () => {
   expect((await run("grant", "*")).stdout).toContain("Left out google-drive.share_file: it is sensitive");
   const share = { file_id: "notes", email: "sales@example.com" };

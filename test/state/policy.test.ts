@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { asIdPattern } from "../../host/frontends/cli/stored.ts";
+import { portableNames } from "../../host/frontends/functions/names.ts";
 import { openState } from "../../host/state/open.ts";
 import { matchesPattern } from "../../host/state/policy/pattern.ts";
 import { temporaryFolder } from "../support/cli.ts";
@@ -48,6 +50,8 @@ test("the most specific table wins, in whatever order they stand", async () => {
 test.each([
   ["a BOM and CRLF", '\uFEFF[tools."my-drive.delete_file"]\r\ndisabled = true \r\n'],
   ["other case and stray spaces", '[tools." My-Drive.Delete_File "]\ndisabled = true'],
+  ["the name that clients show", "[tools.my-drive_delete_file]\ndisabled = true"],
+  ["a pattern of that name", '[tools."my-drive_del*"]\ndisabled = true'],
   ["no quotes", "[tools.my-drive.delete_file]\ndisabled = true"],
   ["an inline table", '[tools]\n"my-drive.delete_file" = { disabled = true }'],
 ])("a file with %s means the same", async (_kind, text) => {
@@ -83,4 +87,10 @@ test("a pattern matches as the same regular expression would", () => {
     return matchesPattern(pattern, id) === expression.test(id);
   });
   fc.assert(property, { seed: 4, numRuns: 5000 });
+});
+
+test("a name that two tools would share means neither, and each is found by the name that clients show", () => {
+  const ids = ["mail.send_draft", "mail_send.draft", "3d.render", `long.${"x".repeat(60)}`];
+  expect(asIdPattern("mail_send_draft", ids)).toBe("mail_send_draft");
+  expect(portableNames(ids).map((name) => asIdPattern(name, ids))).toEqual(ids);
 });

@@ -51,7 +51,9 @@ export async function addGrant(
 ): Promise<void> {
   const grant: Grant = { user, package: owner.definition.id, tool: tool.id, ...terms, pin: pinOf(owner, tool) };
   const isReplaced = (old: Grant): boolean =>
-    pinHolds(old.pin, owner, tool) && old.account === grant.account && sameJson(old.arguments ?? {}, grant.arguments ?? {});
+    pinHolds(old.pin, owner, tool) &&
+    old.account === grant.account &&
+    sameJson(old.arguments ?? {}, grant.arguments ?? {});
   await store.update(GRANTS, keyOf(user, tool.id), (grants = []) => [
     ...grants.filter((old) => isLive(old) && !isReplaced(old)),
     grant,

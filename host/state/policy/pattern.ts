@@ -20,3 +20,17 @@ export function isWildcard(pattern: string): boolean {
 export function parsePattern(text: string): string {
   return text.trim().toLowerCase();
 }
+
+/**
+ * Accepts a pattern as MCP clients show tools, with `_` for the dot: `google-drive_list_*` gives `google-drive.list_*`.
+ * One that matches some of `ids` as it stands, or could be read in two ways, is returned unchanged.
+ */
+export function restoreDot(pattern: string, ids: readonly string[]): string {
+  const matchesAny = (each: string): boolean => ids.some((id) => matchesPattern(each, id));
+  if (pattern.includes(".") || matchesAny(pattern)) return pattern;
+  const withDot = [...pattern.matchAll(/_/g)].map(
+    ({ index }) => `${pattern.slice(0, index)}.${pattern.slice(index + 1)}`,
+  );
+  const [reading = pattern, ...others] = withDot.filter(matchesAny);
+  return others.length === 0 ? reading : pattern;
+}

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { AuditRecord } from "../../../state/audit/audit.ts";
 import { parseName } from "../../../state/names.ts";
 import { matchesPattern, parsePattern } from "../../../state/policy/pattern.ts";
-import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { addStoredOptions, asIdPattern, printLine, type StoredFlags, withStore } from "../stored.ts";
 import { parseDuration, wholeNumber } from "../values.ts";
 
 interface Flags extends StoredFlags {
@@ -54,7 +54,8 @@ function isWanted(record: AuditRecord, { user, allUsers, tool, account, id, fail
   const call = record.event === "call" ? record : undefined;
   return (
     (allUsers || record.user === user) &&
-    (tool === undefined || (record.tool !== undefined && matchesPattern(tool, record.tool))) &&
+    (tool === undefined ||
+      (record.tool !== undefined && matchesPattern(asIdPattern(tool, [record.tool]), record.tool))) &&
     (account === undefined || record.account === account) &&
     (id === undefined || Object.values(call?.ids ?? {}).includes(id)) &&
     (!failed || call?.failure !== undefined || call?.unfinished === true)

@@ -11,7 +11,7 @@ import { loadPolicy } from "../../../state/policy/node/load.ts";
 import { parsePattern } from "../../../state/policy/pattern.ts";
 import { createPolicy } from "../../../state/policy/policy.ts";
 import { addPackageOption } from "../options.ts";
-import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { addStoredOptions, asIdPattern, printLine, type StoredFlags, withStore } from "../stored.ts";
 import { collect, parseDuration } from "../values.ts";
 
 interface Flags extends StoredFlags {
@@ -33,8 +33,12 @@ export default function define(command: Command): void {
   addStoredOptions(addPackageOption(command)).action(grant);
 }
 
-async function grant(pattern: string, flags: Flags): Promise<void> {
+async function grant(typed: string, flags: Flags): Promise<void> {
   const packages = await loadPackages(flags.package, defaultHome());
+  const pattern = asIdPattern(
+    typed,
+    packages.flatMap(({ definition }) => definition.tools.map(({ id }) => id)),
+  );
   const policy = createPolicy(await loadPolicy(defaultHome(), packages));
   const matches = await toolsMatching(packages, pattern, flags.arg);
   if (matches.length === 0) throw new SetupError(`No tool matches "${pattern}". \`toolcell list\` shows them.`);

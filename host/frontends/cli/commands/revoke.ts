@@ -2,13 +2,14 @@ import type { Command } from "commander";
 import { SetupError } from "../../../core/common/failure.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackages } from "../../../node/packages/load.ts";
-import { type Grant, removeGrants } from "../../../state/grants/grants.ts";
+import { type Grant, listGrants, removeGrants } from "../../../state/grants/grants.ts";
 import { couldCover, toolsMatching } from "../../../state/grants/scope.ts";
 import { describeGrant } from "../../../state/grants/terms.ts";
 import { parseName } from "../../../state/names.ts";
 import { matchesPattern, parsePattern } from "../../../state/policy/pattern.ts";
+import type { Store } from "../../../state/store/store.ts";
 import { addPackageOption } from "../options.ts";
-import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
+import { addStoredOptions, asIdPattern, printLine, type StoredFlags, withStore } from "../stored.ts";
 import { collect } from "../values.ts";
 
 interface Flags extends StoredFlags {
@@ -23,10 +24,17 @@ export default function define(command: Command): void {
     .argument("<tool>", 'a capability id, or a pattern such as "*"', parsePattern)
     .option("--arg <name=value>", "keep grants that are for another value (repeatable)", collect)
     .option("--account <name>", "keep grants that are for another account", parseName);
-  addStoredOptions(addPackageOption(command)).action(revoke);
+  addStoredOptions(addPackageOption(command)).action((typed: string, flags: Flags) =>
+    withStore(flags, (store) => revoke(store, typed, flags)),
+  );
 }
 
-async function revoke(pattern: string, flags: Flags): Promise<void> {
+async function revoke(store: Store, typed: string, flags: Flags): Promise<void> {
+  const own = (await listGrants(store)).filter(({ user }) => user === flags.user);
+  const pattern = asIdPattern(
+    typed,
+    own.map(({ tool }) => tool),
+  );
   const matches =
     flags.arg && (await toolsMatching(await loadPackages(flags.package, defaultHome()), pattern, flags.arg));
   const isMeant = (grant: Grant): boolean => {
@@ -34,7 +42,7 @@ async function revoke(pattern: string, flags: Flags): Promise<void> {
     const args = matches ? matches.find(({ tool }) => tool.id === grant.tool)?.args : {};
     return args !== undefined && couldCover(grant, args, flags.account);
   };
-  const removed = await withStore(flags, (store) => removeGrants(store, isMeant));
+  const removed = await removeGrants(store, isMeant);
   if (removed.length === 0) throw new SetupError("No grant matches. `toolcell status` lists them.");
   for (const grant of removed) printLine(`Revoked ${describeGrant(grant.tool, grant)}.`);
 }

@@ -2,12 +2,15 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../../core/common/json.ts";
 import type { Package } from "../../../core/model/definition.ts";
 import { checkDocument, parseToml } from "../../../node/packages/documents.ts";
-import { matchesPattern, parsePattern } from "../pattern.ts";
+import { matchesPattern, parsePattern, restoreDot } from "../pattern.ts";
 import type { PolicyFile } from "../policy.ts";
 
 export async function parsePolicy(text: string, source: string, packages: readonly Package[]): Promise<PolicyFile> {
   const document = (await parseToml(text, source)) as JsonObject;
-  const tables = isJsonObject(document.tools) ? Object.entries(document.tools).flatMap(byPattern) : undefined;
+  const ids = packages.flatMap(({ definition }) => definition.tools.map(({ id }) => id));
+  const tables = isJsonObject(document.tools)
+    ? Object.entries(document.tools).flatMap((entry) => byPattern(entry, ids))
+    : undefined;
   const tidy = tables ? { ...document, tools: Object.fromEntries(tables) } : document;
   const policy = await checkDocument<PolicyFile>(tidy, "policy.v1.json", source, text);
   const patterns = tables?.map(([pattern]) => pattern) ?? [];
@@ -22,8 +25,8 @@ export async function parsePolicy(text: string, source: string, packages: readon
 }
 
 /** TOML reads `[tools.google-drive.delete_file]`, without quotes, as one table inside another. */
-function byPattern([name, table]: [string, Json]): [string, Json][] {
-  const pattern = parsePattern(name);
+function byPattern([name, table]: [string, Json], ids: readonly string[]): [string, Json][] {
+  const pattern = restoreDot(parsePattern(name), ids);
   if (/[.*]/.test(pattern) || !isJsonObject(table) || !Object.values(table).every(isJsonObject))
     return [[pattern, table]];
   return Object.entries(table).map(([action, inner]) => [`${pattern}.${parsePattern(action)}`, inner]);
