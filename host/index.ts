@@ -1,6 +1,8 @@
 import type { Host } from "./core/call/host.ts";
+import { SetupError } from "./core/common/failure.ts";
 import { openHost } from "./node/open.ts";
 import type { HostOptions } from "./node/options.ts";
+import { spellCommands } from "./node/spell-commands.ts";
 
 /**
  * Loads packages and returns a host that runs their tools.
@@ -14,7 +16,12 @@ import type { HostOptions } from "./node/options.ts";
  * Rejects, naming the cause, if an option, a package or the policy file cannot be used.
  */
 export async function createHost(options?: HostOptions): Promise<Host> {
-  return (await openHost(options)).host;
+  try {
+    return (await openHost(options)).host;
+  } catch (error) {
+    if (error instanceof SetupError) error.message = spellCommands(error.message, options ?? {});
+    throw error;
+  }
 }
 
 export type { Capabilities, Host, InvokeOptions, Result, Tool } from "./core/call/host.ts";

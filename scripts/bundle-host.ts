@@ -19,6 +19,8 @@ export async function bundleHost(): Promise<void> {
   await bundle(entriesIn("host", ".entry.ts"));
   // The executable. Its path must stay, because `toolcell export mcp` writes it into clients' settings.
   writeFileSync("dist/bin.cjs", '#!/usr/bin/env node\nimport("./cli.js");\n', { mode: 0o755 });
+  // Lets a message say `node …/dist/toolcell login` when Toolcell is not on PATH.
+  writeFileSync("dist/toolcell.js", 'import "./bin.cjs";\n');
 }
 
 /** Libraries stay outside, so that an update of one needs no new build. */

@@ -4,6 +4,7 @@ import type { Host } from "../core/call/host.ts";
 import { createRuntime } from "../core/call/runtime.ts";
 import { checkEndpoints } from "../core/egress/endpoints.ts";
 import { adoptTransport } from "../core/egress/own-transport.ts";
+import { LOCAL_USER } from "../core/model/call.ts";
 import { createNodeServices } from "../services/index.ts";
 import { withSiblingAudiences } from "../state/accounts/audiences.ts";
 import { type OpenState, openState } from "../state/open.ts";
@@ -11,6 +12,7 @@ import { cacheFolder } from "./home/cache.ts";
 import { checkOptions, type HostOptions } from "./options.ts";
 import { loadPackages } from "./packages/load.ts";
 import { createNodeSandbox } from "./sandbox/index.ts";
+import { spellCommands } from "./spell-commands.ts";
 import { inflate } from "./transport/inflate.ts";
 import { createNodeTransport } from "./transport/transport.ts";
 
@@ -18,6 +20,9 @@ import { createNodeTransport } from "./transport/transport.ts";
 export async function openHost(given: HostOptions = {}): Promise<{ host: Host; state: OpenState }> {
   const options = checkOptions(given);
   const { home, store, credentials, files = [], limits, approve } = options;
+  // Other users of a shared host are not told its paths. They could not run its commands anyway.
+  const spell = (message: string, user: string | undefined): string =>
+    (user ?? LOCAL_USER) === LOCAL_USER ? spellCommands(message, { home, store }) : message;
   const ownTransport = options.transport && adoptTransport(options.transport);
   const packages = await loadPackages(options.packages, home);
   const endpoints = withSiblingAudiences(checkEndpoints(options.endpoints), packages);
@@ -52,7 +57,13 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
       closing ??= idle.then(closeParts);
       return closing;
     };
-    return { host: { ...runtime, close }, state };
+    const invoke: Host["invoke"] = async (id, params, call) => {
+      const result = await runtime.invoke(id, params, call);
+      return result.ok
+        ? result
+        : { ok: false, error: { ...result.error, message: spell(result.error.message, call?.user) } };
+    };
+    return { host: { ...runtime, invoke, close }, state };
   } catch (error) {
     await closeParts();
     throw error;

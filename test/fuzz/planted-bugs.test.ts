@@ -55,7 +55,7 @@ describe("in a package", () => {
     const env = { TOOLCELL_HOME: home };
     const found = await toolcell(["fuzz", planted, "--tool", "loose_output", "--seed", "1"], { env });
     expect(found.code).toBe(1);
-    expect(found.stdout).toMatch(/params: \{\}\n {2}replies: .*"karma":-1\b.*\n {2}toolcell fuzz/);
+    expect(found.stdout).toMatch(/params: \{\}\n {2}replies: .*"karma":-1\b.*\n {2}.*toolcell fuzz/);
     const replayed = await toolcell(["fuzz", planted, ...found.stdout.match(/--replay \S+/)[0].split(" ")], { env });
     expect(replayed).toMatchObject({ code: 1, stdout: expect.stringContaining("FAILED output") });
     expect((await toolcell(["fuzz", planted, "--replay", "v1.cut"], { env })).stderr).toContain("not a whole case");

@@ -13,7 +13,7 @@ test.each(REVISIONS)("one sign-in lasts through token expiry and an approval (%s
   const answer = vi.fn(() => YES);
   const client = await stdioClient(auth.flags, env, { revision, answer });
   const getNotes = () => callDrive(client, "get_file", { file_id: "notes" });
-  expect(failureOf(await getNotes()).message).toContain("toolcell login google");
+  expect(failureOf(await getNotes()).message).toMatch(/`TOOLCELL_HOME=.*toolcell login google`/);
 
   await signIn(auth, env);
   const listed = await callDrive(client, "list_files", {});

@@ -81,7 +81,7 @@ test("a wildcard never covers a sensitive tool, and the command in its refusal c
   expect(await outcome("trash_file", { file_id: "contract" })).toBe("ok");
   expect(await outcome("delete_file", { file_id: "contract" })).toBe("approval_required");
   const refusal = await host.invoke("google-drive.share_file", share);
-  await run(...(refusal.ok ? "" : refusal.error.message.split("running: toolcell ")[1]!).split(" "));
+  await run(...(refusal.ok ? "" : refusal.error.message.split(/running: .*?toolcell /)[1]!).split(" "));
   expect(await outcome("share_file", { ...share, email: "other@example.com" })).toBe("approval_required");
   expect(await outcome("share_file", { ...share, role: "writer" })).toBe("approval_required");
   expect(await outcome("share_file", share)).toBe("ok");
@@ -167,7 +167,7 @@ test.each([
   ],
 ])("the command in a refusal does not leave free %s", async (_, action, args, change) => {
   const refusal = await host.invoke(`google-drive.${action}`, args);
-  await run(...(refusal.ok ? "" : refusal.error.message.split("running: toolcell ")[1]!).split(" "));
+  await run(...(refusal.ok ? "" : refusal.error.message.split(/running: .*?toolcell /)[1]!).split(" "));
   expect(await outcome(action, { ...args, ...change })).toBe("approval_required");
   expect(await outcome(action, args)).not.toBe("approval_required");
 });

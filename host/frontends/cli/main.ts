@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import { CallError, SetupError } from "../../core/common/failure.ts";
 import { printableLines } from "../../core/common/text.ts";
 import { toolcellVersion } from "../../node/version.ts";
+import { type HostFlags, runnable } from "./options.ts";
 
 /** Each is a file in `commands/`, which is bundled on its own and loaded only when it is run. */
 const COMMANDS: Record<string, Record<string, string>> = {
@@ -39,6 +40,9 @@ const COMMANDS: Record<string, Record<string, string>> = {
 const FAILED = 1;
 const WRONG_USAGE = 2;
 
+/** The options of the running command. */
+let flags: HostFlags = {};
+
 // A reader such as `head` may leave before all is written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
@@ -49,7 +53,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
   } else if (isForUser(error)) {
-    console.error(`toolcell: ${printableLines(error.message)}`);
+    console.error(`toolcell: ${printableLines(runnable(error.message, flags))}`);
     process.exitCode = FAILED;
   } else throw error;
 }
@@ -59,6 +63,9 @@ async function run(words: string[]): Promise<void> {
     .description("Lets an AI agent use your accounts through tools that nobody has to trust.")
     .version(toolcellVersion())
     .enablePositionalOptions()
+    .hook("preAction", (_program, command) => {
+      flags = command.optsWithGlobals();
+    })
     .exitOverride();
   const chosen = words[0] === "help" ? words[1] : words[0];
   for (const [group, summaries] of Object.entries(COMMANDS)) {

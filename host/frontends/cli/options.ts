@@ -4,6 +4,7 @@ import { messageOf } from "../../core/common/failure.ts";
 import { checkEndpoints, type Endpoints } from "../../core/egress/endpoints.ts";
 import { defaultHome } from "../../node/home/folder.ts";
 import type { HostOptions } from "../../node/options.ts";
+import { spellCommands } from "../../node/spell-commands.ts";
 import { collect } from "./values.ts";
 
 export interface HostFlags {
@@ -53,6 +54,11 @@ export function hostOptions(flags: HostFlags): HostOptions {
     store: flags.store,
     home: defaultHome(),
   };
+}
+
+/** `text`, with each `toolcell …` in it spelled to run as typed, on the state that this run uses. */
+export function runnable(text: string, { store }: Pick<HostFlags, "store"> = {}): string {
+  return spellCommands(text, { home: defaultHome(), store });
 }
 
 function addEndpoint(pair: string, earlier: Endpoints = {}): Endpoints {

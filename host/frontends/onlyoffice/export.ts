@@ -6,6 +6,7 @@ import type { Package } from "../../core/model/definition.ts";
 import { shellWord } from "../../core/model/shell.ts";
 import { defaultHome } from "../../node/home/folder.ts";
 import { loadPackage } from "../../node/packages/load.ts";
+import { spellCommands } from "../../node/spell-commands.ts";
 import { helperFile } from "./helper-file.ts";
 import { needsAccount, offeredTools } from "./offered-tools.ts";
 import type { OfferedTool } from "./protocol.ts";
@@ -31,7 +32,11 @@ async function exportPackage(source: Package, name: string, out: string): Promis
   if (withAccount.length === 0) return;
   say(`Left out, as they need a credential and none is ever written into an export: ${withAccount.join(", ")}`);
   say("They reach ONLYOFFICE through MCP, in its desktop app (9.2 or later). For the settings, run:");
-  say(`  toolcell export mcp onlyoffice --package ${shellWord(name) ?? "PACKAGE"}`);
+  say(
+    spellCommands(`  toolcell export mcp onlyoffice --package ${shellWord(name) ?? "PACKAGE"}`, {
+      home: defaultHome(),
+    }),
+  );
 }
 
 async function writeFiles(source: Package, tools: readonly OfferedTool[], out: string): Promise<void> {

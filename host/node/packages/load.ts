@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { messageOf, SetupError } from "../../core/common/failure.ts";
 import { printable } from "../../core/common/text.ts";
 import type { Package } from "../../core/model/definition.ts";
+import { spellCommands } from "../spell-commands.ts";
 import { bundledNames, loadBundled } from "./bundled.ts";
 import { installedIds, loadInstalled } from "./installed.ts";
 
@@ -53,7 +54,7 @@ export function builtLocation(location: string): string {
 function installableIds(home: string): string[] {
   return installedIds(home).filter((id) => {
     const isTaken = bundledNames().includes(id);
-    if (isTaken) warn(`The installed package ${id} has the id of a bundled one. Run: toolcell uninstall ${id}`);
+    if (isTaken) warn(`The installed package ${id} has the id of a bundled one. Run: toolcell uninstall ${id}`, home);
     return !isTaken;
   });
 }
@@ -63,7 +64,7 @@ async function loadOrRefuse(home: string, id: string): Promise<Package> {
   try {
     return await loadInstalled(home, id);
   } catch (error) {
-    warn(messageOf(error));
+    warn(messageOf(error), home);
     const unknown = { version: "", description: "", digest: "", componentDigest: "" };
     return {
       definition: { id, name: id, ...unknown, tools: [], auth: {}, throttled: {}, leftOut: [] },
@@ -74,6 +75,6 @@ async function loadOrRefuse(home: string, id: string): Promise<Package> {
   }
 }
 
-function warn(message: string): void {
-  process.emitWarning(printable(message), "ToolcellWarning");
+function warn(message: string, home: string): void {
+  process.emitWarning(printable(spellCommands(message, { home })), "ToolcellWarning");
 }

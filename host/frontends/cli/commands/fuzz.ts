@@ -12,6 +12,7 @@ import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackage } from "../../../node/packages/load.ts";
 import { checkComponent, createNodeSandbox } from "../../../node/sandbox/index.ts";
 import { showStatus } from "../events.ts";
+import { runnable } from "../options.ts";
 import { collect, wholeNumber } from "../values.ts";
 
 interface Flags {
@@ -57,7 +58,9 @@ async function runAll(subject: Package, sandbox: Sandbox, flags: Flags, spec: st
   const width = Math.max(...subject.definition.tools.map((tool) => tool.id.length));
   const row = ({ tool, cases, succeeded }: ToolReport): string =>
     `${tool.padEnd(width)}  ${count(cases).padStart(9)} cases  ${count(succeeded).padStart(9)} succeeded`;
-  const command = ["toolcell fuzz", spec && (shellWord(spec) ?? "PACKAGE"), "--replay"].filter(Boolean).join(" ");
+  const command = [runnable("toolcell fuzz"), spec && (shellWord(spec) ?? "PACKAGE"), "--replay"]
+    .filter(Boolean)
+    .join(" ");
   let [total, problems] = [0, 0];
   console.log(`Fuzzing ${id} with --seed ${seed}`);
   for await (const report of fuzz(subject, sandbox, { seed, cases, tools, onProgress: (r) => showStatus(row(r)) })) {

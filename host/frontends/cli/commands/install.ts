@@ -12,7 +12,7 @@ import { checkComponent } from "../../../node/sandbox/index.ts";
 import { acceptanceOf, accountsWantedBy } from "../../../state/accounts/acceptance.ts";
 import type { Account } from "../../../state/accounts/account.ts";
 import { openState } from "../../../state/open.ts";
-import { addStoreOption } from "../options.ts";
+import { addStoreOption, runnable } from "../options.ts";
 import { canAsk, confirm } from "../prompt.ts";
 
 interface Flags {
@@ -57,7 +57,7 @@ async function run(spec: string, flags: Flags): Promise<void> {
       console.log(`Ended the earlier version's grants: ${ended.map(({ tool }) => tool).join(", ")}.`);
     const vendors = Object.keys(candidate.definition.auth);
     for (const vendor of vendors.filter((name) => !withAccounts || !accounts.some((a) => a.vendor === name))) {
-      console.log(`It has no ${vendor} account yet. Run: toolcell login ${vendor} --package ${id}`);
+      console.log(runnable(`It has no ${vendor} account yet. Run: toolcell login ${vendor} --package ${id}`, flags));
     }
   } finally {
     await state.close();

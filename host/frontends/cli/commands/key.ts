@@ -3,7 +3,7 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { printableJson } from "../../../core/common/text.ts";
 import { parseName } from "../../../state/names.ts";
 import { issueKey, type KeyRecord, listKeys, revokeKeys } from "../../mcp/keys.ts";
-import { addStoreOption } from "../options.ts";
+import { addStoreOption, runnable } from "../options.ts";
 import { withStore } from "../stored.ts";
 
 interface Flags {
@@ -36,7 +36,10 @@ async function issue(user: string, flags: Flags): Promise<void> {
 async function list(flags: Flags): Promise<void> {
   const keys = await withStore(flags, listKeys);
   if (flags.json) console.log(printableJson(keys));
-  else console.log(keys.map(describe).join("\n") || "There are no keys. Make one with: toolcell key issue USER");
+  else
+    console.log(
+      keys.map(describe).join("\n") || runnable("There are no keys. Make one with: toolcell key issue USER", flags),
+    );
 }
 
 async function revoke(idOrUser: string, flags: Flags): Promise<void> {

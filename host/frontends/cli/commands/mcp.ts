@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseUrl } from "../../../core/common/url.ts";
 import { openHost } from "../../../node/open.ts";
 import type { McpOptions } from "../../mcp/server.ts";
-import { addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
+import { addServerOptions, hostOptions, runnable, type ServerFlags } from "../options.ts";
 import { stopSignal } from "../stop.ts";
 import { parsePort, wholeNumber } from "../values.ts";
 
@@ -48,7 +48,8 @@ async function serve(flags: Flags): Promise<void> {
 
 async function serveStdio(mcp: McpOptions, { account }: Flags): Promise<void> {
   const { serveOnStdio } = await import("../../mcp/stdio.ts");
-  if (process.stdin.isTTY) console.error("Waiting for an MCP client on stdin. To set one up: toolcell export mcp");
+  if (process.stdin.isTTY)
+    console.error(runnable("Waiting for an MCP client on stdin. To set one up: toolcell export mcp"));
   await serveOnStdio(mcp, account, stopSignal());
 }
 

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { messageOf, SetupError } from "../../../core/common/failure.ts";
 import { printable } from "../../../core/common/text.ts";
 import { type SeenRequest, startDriveSimulator } from "../../../simulator/index.ts";
+import { runnable } from "../options.ts";
 import { parsePort } from "../values.ts";
 
 interface Flags {
@@ -29,7 +30,7 @@ async function simulate({ port, token, failRate, empty }: Flags): Promise<void> 
   console.log(`Simulated Drive at ${drive.url}, for the token ${token}. Ctrl-C stops it and forgets its files.
 
 In another terminal, set TOOLCELL_GOOGLE_TOKEN=${token} and run:
-  toolcell call google-drive.list_files --endpoint https://www.googleapis.com=${drive.url}
+  ${runnable("toolcell call")} google-drive.list_files --endpoint https://www.googleapis.com=${drive.url}
 `);
 }
 

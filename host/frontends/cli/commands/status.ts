@@ -18,7 +18,7 @@ import { describeGrant } from "../../../state/grants/terms.ts";
 import { loadPolicy, policyPath } from "../../../state/policy/node/load.ts";
 import { createPolicy } from "../../../state/policy/policy.ts";
 import { secretKey } from "../../../state/store/node/open.ts";
-import { addPackageOption } from "../options.ts";
+import { addPackageOption, runnable } from "../options.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
 
 interface Flags extends StoredFlags {
@@ -68,7 +68,9 @@ async function status(flags: Flags): Promise<void> {
     `State: ${report.state} (secrets are ${report.encrypted ? "" : "not "}encrypted)`,
     `Policy: ${report.policy ?? `none (it would be ${policyPath(home)})`}`,
     ...report.disabled.map((id) => `  disables ${id}`),
-    ...report.vendors.flatMap((each) => ["", headingFor(each, user), ...each.accounts.flatMap(describeSignIn)]),
+    ...report.vendors
+      .flatMap((each) => ["", headingFor(each, user), ...each.accounts.flatMap(describeSignIn)])
+      .map((line) => runnable(line, flags)),
     "",
     `Grants: ${report.grants.length || "none"}`,
     ...report.grants.map(
