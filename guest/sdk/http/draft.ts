@@ -2,9 +2,9 @@ import { decodeSpan, Span, spanOf, Writer } from "../bytes";
 import { invalidParameters } from "../failure";
 import { textAt } from "../json/shape";
 import { Json } from "../json/value";
-import { Blanks } from "./blanks";
 import { Pairs, percentEncode, textOf } from "./encoding";
 import { Multipart } from "./multipart";
+import { RequestValues } from "./request-values";
 import { Composite } from "./values";
 
 const DOT: u8 = 0x2e;
@@ -17,7 +17,7 @@ export class Draft {
   query: Pairs = new Pairs();
   private headers: Composite = new Composite();
 
-  constructor(readonly blanks: Blanks) {}
+  constructor(readonly given: RequestValues) {}
 
   begin(method: string, url: u32): void {
     this.method = method;
@@ -43,7 +43,7 @@ export class Draft {
 
   /** The bytes that the handler gave for `name`, or else the value's text. */
   content(name: string, value: Json | null): Span | null {
-    const bytes = this.blanks.bytes(name);
+    const bytes = this.given.bytes(name);
     return bytes || !value ? bytes : textOf(value);
   }
 

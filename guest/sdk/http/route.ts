@@ -3,8 +3,8 @@ import { spanOf } from "../bytes";
 import { caught, Failure } from "../failure";
 import { fillRoute } from "../generated";
 import { Empty, Json } from "../json/value";
-import { Blanks } from "./blanks";
 import { Draft, HttpRequest } from "./draft";
+import { RequestValues } from "./request-values";
 import { Response } from "./response";
 
 /** What `route(…)` gives. It takes no memory: its address is the route's number. */
@@ -12,7 +12,7 @@ import { Response } from "./response";
 export class Route<Reply> {
   /** The request, with nothing given yet. */
   request(): Request<Reply> {
-    return changetype<Request<Reply>>(new Blanks(changetype<i32>(this)));
+    return changetype<Request<Reply>>(new RequestValues(changetype<i32>(this)));
   }
 
   /** Gives a value that the route leaves open. Null leaves it out. */
@@ -37,7 +37,7 @@ export class Route<Reply> {
 }
 
 /** A route with some of its open values given. */
-export class Request<Reply> extends Blanks {
+export class Request<Reply> extends RequestValues {
   /** Gives a value that the route leaves open. Null leaves it out. */
   with<T>(name: string, value: T): Request<Reply> {
     this.set<T>(name, value);
@@ -75,26 +75,26 @@ export class Fetched {
   ) {}
 }
 
-function draftOf(blanks: Blanks): Draft {
-  const draft = new Draft(blanks);
-  fillRoute(blanks.route, draft);
+function draftOf(given: RequestValues): Draft {
+  const draft = new Draft(given);
+  fillRoute(given.route, draft);
   return draft;
 }
 
-function exchange(blanks: Blanks): Response {
-  const draft = draftOf(blanks);
+function exchange(given: RequestValues): Response {
+  const draft = draftOf(given);
   const reply = hostRequest(spanOf(draft.method), draft.closeUrl(), draft.closeHeaders(), draft.body);
   const body = reply.body;
   const bytes = body.size ? Uint8Array.wrap(changetype<ArrayBuffer>(body.start), 0, <i32>body.size) : new Uint8Array(0);
   return new Response(reply.status, bytes, changetype<Json>(reply.headers));
 }
 
-function tryExchange(blanks: Blanks): Fetched {
-  const response = exchange(blanks);
+function tryExchange(given: RequestValues): Fetched {
+  const response = exchange(given);
   const failure = caught();
   return new Fetched(failure ? null : response, failure);
 }
 
-function exchangeChecked(blanks: Blanks): Response {
-  return exchange(blanks).check();
+function exchangeChecked(given: RequestValues): Response {
+  return exchange(given).check();
 }

@@ -2,6 +2,7 @@
 import type * as Ast from "assemblyscript";
 import type { Json, JsonObject } from "../../core/common/json.ts";
 import type { Effect, Route, ToolMembers } from "../../core/model/format.ts";
+import type { ParsedRoute } from "../../core/routes/tree.ts";
 import type { PackageOptions } from "./options.ts";
 import type { SourceFile } from "./read/sources.ts";
 
@@ -61,6 +62,7 @@ export interface DeclaredRoute {
   /** Its case in the generated `fillRoute`. */
   readonly number: number;
   readonly route: Route;
+  readonly parsed: ParsedRoute;
 }
 
 export interface Action extends ToolMembers {

@@ -3,7 +3,8 @@ import { parse, stringify } from "smol-toml";
 import { SetupError } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
 import { decodeText, encodeText } from "../../core/common/text.ts";
-import { type NetworkTarget, splitRouteUrl, type ToolDefinition } from "../../core/model/definition.ts";
+import type { NetworkTarget, ToolDefinition } from "../../core/model/definition.ts";
+import { routesOf } from "../../core/routes/tree.ts";
 import { MANIFEST_FILE, PERMISSIONS_FILE } from "../../node/packages/manifest.ts";
 import type { Manifest, ManifestTool } from "../../node/packages/manifest-format.ts";
 import { parsePackage } from "../../node/packages/parse.ts";
@@ -76,7 +77,7 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
 
 /** IronClaw has no routes, so each route's server becomes a network target. It adds the audiences itself. */
 function targetsOf(tool: ToolDefinition): NetworkTarget[] {
-  const origins = new Set(Object.values(tool.routes ?? {}).map((route) => splitRouteUrl(route.url).origin));
+  const origins = new Set(routesOf(tool).map((route) => route.origin));
   for (const { audience } of tool.credentials) origins.delete(audience);
   const added = [...origins].map((origin): NetworkTarget => {
     const { hostname, port } = new URL(origin);

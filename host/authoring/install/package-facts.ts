@@ -2,13 +2,8 @@
 
 import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
 import { parseUrl } from "../../core/common/url.ts";
-import {
-  isRead,
-  type PackageDefinition,
-  splitRouteUrl,
-  type ToolDefinition,
-  writes,
-} from "../../core/model/definition.ts";
+import { isRead, type PackageDefinition, type ToolDefinition, writes } from "../../core/model/definition.ts";
+import { type ParsedRoute, routesOf } from "../../core/routes/tree.ts";
 import { bundledNames, loadBundled } from "../../node/packages/bundled.ts";
 import { needsOf } from "../../state/accounts/acceptance.ts";
 import { hostOf, onlyReads } from "./tool-facts.ts";
@@ -39,8 +34,7 @@ export function cautionsOf(definition: PackageDefinition): string[] {
       ? []
       : [`${caution}: ${names.length === tools.length ? "every tool" : names.join(", ")}.`];
   };
-  const writeRoutes = (tool: ToolDefinition): string[] =>
-    Object.values(tool.routes ?? {}).flatMap((route) => (isRead(route.method) ? [] : route.url));
+  const writeRoutes = (tool: ToolDefinition): ParsedRoute[] => routesOf(tool).filter((route) => !isRead(route.method));
   return [
     ...strangeDestinations(definition),
     ...about("No list of requests, so an approved call can do anything that its servers allow", (tool) => !tool.routes),
@@ -53,7 +47,7 @@ export function cautionsOf(definition: PackageDefinition): string[] {
     ),
     ...about("Says that it only reads, but can write", (tool) => !writes(tool.effects) && writeRoutes(tool).length > 0),
     ...about("Chooses for itself what to change, whatever you approved", (tool) =>
-      writeRoutes(tool).some((url) => url.split("/").includes("*")),
+      writeRoutes(tool).some(({ path }) => path.some((segment) => segment.kind === "any")),
     ),
     ...about("Can spend money", (tool) => tool.effects.includes("financial")),
     ...about("Gives access to others, or cannot be undone", (tool) => tool.sensitive),
@@ -86,12 +80,12 @@ function strangeDestinations(definition: PackageDefinition): string[] {
   });
 }
 
-/** Those that the tool can choose to reach, besides its credentials' audiences. */
-function otherHosts({ routes, networkTargets, credentials }: ToolDefinition): string[] {
-  const hosts = routes
-    ? Object.values(routes).map((route) => new URL(splitRouteUrl(route.url).origin).host)
-    : networkTargets.map(hostOf);
-  return hosts.filter((host) => !credentials.some((need) => new URL(need.audience).host === host));
+/** The hosts that a tool can choose to reach, besides its credentials' audiences. */
+function otherHosts(tool: ToolDefinition): string[] {
+  const hosts = tool.routes
+    ? routesOf(tool).map(({ origin }) => new URL(origin).host)
+    : tool.networkTargets.map(hostOf);
+  return hosts.filter((host) => !tool.credentials.some((need) => new URL(need.audience).host === host));
 }
 
 function signInHosts(recipe: JsonObject): string[] {

@@ -1,15 +1,8 @@
 // A route in words. `<name>` is a value that the caller gives, and so one that an approval shows.
-import { isJsonObject, type Json } from "../../core/common/json.ts";
 import { truncate } from "../../core/common/text.ts";
-import {
-  type BodyRule,
-  conditionsOf,
-  type HttpMethod,
-  isRead,
-  type Route,
-  splitRouteUrl,
-} from "../../core/model/definition.ts";
-import { parseTemplate } from "../../core/model/template.ts";
+import { type HttpMethod, isRead } from "../../core/model/definition.ts";
+import type { Reference } from "../../core/model/template.ts";
+import type { Body, Members, ParsedRoute, PartRule, Rule } from "../../core/routes/tree.ts";
 
 const VERBS: Readonly<Record<HttpMethod, string>> = {
   GET: "read",
@@ -20,75 +13,76 @@ const VERBS: Readonly<Record<HttpMethod, string>> = {
   DELETE: "delete",
 };
 
-const FREE = "<anything>";
 const MAX_CONSTANT_LENGTH = 24;
 
 /** Without `full`, it leaves out headers and a read's query, and cuts a query's long constants short. */
-export function routeWords(name: string, route: Route, full: boolean): string {
-  const body = routeBody(route);
-  const line = routeAddress(route) + (body ? ` with ${body}` : "");
+export function routeWords(route: ParsedRoute, full: boolean): string {
+  const { name, method, origin, path, query, body } = route;
+  const address = `${VERBS[method]} ${new URL(origin).host}/${path.map(segmentWords).join("/")} (${method})`;
+  const line = address + (body.kind === "none" ? "" : ` with ${bodyWords(body)}`);
   if (full) return [line, ...routeDetails(route), `named ${name}`].join("; ");
-  const query = Object.entries(isRead(route.method) ? {} : (route.query ?? {})).map(([key, rule]) => [
-    key,
-    typeof rule === "string" && !rule.includes("{") ? truncate(rule, MAX_CONSTANT_LENGTH) : rule,
-  ]);
-  return query.length > 0 ? `${line}; query ${ruleWords(Object.fromEntries(query))}` : line;
+  return isRead(method) || query.size === 0 ? line : `${line}; query ${membersWords(query, MAX_CONSTANT_LENGTH)}`;
 }
 
-function routeAddress({ method, url }: Route): string {
-  const { origin, path } = splitRouteUrl(url);
-  const segments = path.split("/").map((segment) => (segment === "*" ? FREE : templateWords(segment)));
-  return `${VERBS[method]} ${new URL(origin).host}${segments.join("/")} (${method})`;
+function segmentWords(rule: Rule): string {
+  if (rule.kind === "constant") return pieceWords(`${rule.value}`);
+  return rule.kind === "template" ? rule.pieces.map(pieceWords).join("") : ruleWords(rule);
 }
 
-function routeBody(body: BodyRule): string | undefined {
-  if (body.parts) return body.parts.map(partWords).join(", then ");
-  if (body.form) return `the form ${ruleWords(body.form)}`;
-  if (body.text !== undefined) return `the text ${ruleWords(body.text)}`;
-  return body.json === undefined ? undefined : ruleWords(body.json);
+function bodyWords(body: Body): string {
+  if (body.kind === "none") return "nothing";
+  if (body.kind === "parts") return body.parts.map(partWords).join(", then ");
+  if (body.kind === "form") return `the form ${membersWords(body.fields)}`;
+  return (body.kind === "text" ? "the text " : "") + ruleWords(body.rule);
+}
+
+function partWords({ name, type, content }: PartRule): string {
+  const named = name === undefined ? "" : ` named ${JSON.stringify(name)}`;
+  return bodyWords(content) + named + (type ? ` of type ${ruleWords(type)}` : "");
 }
 
 /** All that a route allows besides its address and body. */
-function routeDetails(route: Route): string[] {
-  const { query = {}, headers = {}, repeatable, precondition } = route;
-  const conditions = conditionsOf(route).map(({ name, given }) => `${given ? "with" : "without"} <${name}>`);
+function routeDetails({ query, headers, conditions, repeatable, precondition }: ParsedRoute): string[] {
+  const only = conditions.map(({ name, given }) => `${given ? "with" : "without"} <${name}>`);
   return [
-    Object.keys(query).length > 0 && `query ${ruleWords(query)}`,
-    Object.keys(headers).length > 0 && `headers ${ruleWords(headers)}`,
-    conditions.length > 0 && `only ${conditions.join(" and ")}`,
-    repeatable === true && "may be retried",
-    typeof repeatable === "string" && `may be retried, given ${ruleWords(repeatable)}`,
-    precondition !== undefined && `retried only while ${ruleWords(precondition)} is unchanged`,
+    query.size > 0 && `query ${membersWords(query)}`,
+    headers.size > 0 && `headers ${membersWords(headers)}`,
+    only.length > 0 && `only ${only.join(" and ")}`,
+    repeatable && (repeatable === true ? "may be retried" : `may be retried, given ${pieceWords(repeatable)}`),
+    precondition && `retried only while ${pieceWords(precondition)} is unchanged`,
   ].filter((detail) => typeof detail === "string");
 }
 
-export function ruleWords(rule: Json): string {
-  if (rule === "*") return FREE;
-  if (typeof rule === "string") {
-    const [piece, ...rest] = parseTemplate(rule);
-    return typeof piece === "object" && rest.length === 0 ? templateWords(rule) : JSON.stringify(templateWords(rule));
+export function ruleWords(rule: Rule, maxLength: number = Infinity): string {
+  switch (rule.kind) {
+    case "any":
+      return "<anything>";
+    case "constant":
+      return JSON.stringify(typeof rule.value === "string" ? pieceWords(truncate(rule.value, maxLength)) : rule.value);
+    case "reference":
+      return pieceWords(rule.reference);
+    case "template":
+      return JSON.stringify(segmentWords(rule));
+    case "oneOf":
+      return rule.choices.map((choice) => ruleWords(choice)).join(" or ");
+    case "array":
+      return `[${rule.items.map((item) => ruleWords(item)).join(", ")}]`;
+    case "object":
+      return membersWords(rule.members);
   }
-  if (Array.isArray(rule)) return `[${rule.map(ruleWords).join(", ")}]`;
-  if (!isJsonObject(rule)) return JSON.stringify(rule);
-  if (Array.isArray(rule.$oneOf)) return rule.$oneOf.map(ruleWords).join(" or ");
-  const members = Object.entries(rule).map(
-    ([name, value]) => `${/^[\w.-]+\??$/.test(name) ? name : JSON.stringify(name)}: ${ruleWords(value)}`,
-  );
-  return `{${members.join(", ")}}`;
 }
 
-function partWords(part: NonNullable<BodyRule["parts"]>[number]): string {
-  const name = part.name === undefined ? "" : ` named ${JSON.stringify(part.name)}`;
-  const type = part.type === undefined ? "" : ` of type ${ruleWords(part.type)}`;
-  return `${routeBody(part) ?? "nothing"}${name}${type}`;
+function membersWords(members: Members, maxLength?: number): string {
+  const words = [...members].map(
+    ([name, { rule, optional }]) =>
+      `${/^[\w.-]+$/.test(name) ? name : JSON.stringify(name)}${optional ? "?" : ""}: ${ruleWords(rule, maxLength)}`,
+  );
+  return `{${words.join(", ")}}`;
 }
 
 /** Only a reference is written in angle brackets, so a constant cannot pass for one, nor one for `<anything>`. */
-function templateWords(text: string): string {
-  const words = parseTemplate(text).map((piece) => {
-    if (typeof piece === "string") return piece.replaceAll("<", "\\<");
-    if (piece.path.length > 0) return `<${piece.path.join(".")} from the reply to ${piece.root}>`;
-    return piece.root === "anything" ? '<"anything">' : `<${piece.root}>`;
-  });
-  return words.join("");
+function pieceWords(piece: string | Reference): string {
+  if (typeof piece === "string") return piece.replaceAll("<", "\\<");
+  if (piece.path.length > 0) return `<${piece.path.join(".")} from the reply to ${piece.root}>`;
+  return piece.root === "anything" ? '<"anything">' : `<${piece.root}>`;
 }

@@ -1,14 +1,8 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
 import { isJsonObject, member } from "../../core/common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
-import {
-  bodiesThatAre,
-  type NetworkTarget,
-  type Origin,
-  type Route,
-  type ToolDefinition,
-  type Trust,
-} from "../../core/model/definition.ts";
+import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
+import { type ParsedRoute, parseRule, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { createNodeServices } from "../../services/index.ts";
 import { EFFECT_WORDS } from "../../state/grants/question.ts";
@@ -59,9 +53,7 @@ export function onlyReads(tool: ToolDefinition): boolean {
 
 /** One line for each thing that it may do. With `full`, no permission is left out, so versions can be compared. */
 export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
-  const routes = Object.entries(tool.routes ?? {}).map(
-    ([name, route]) => routeWords(name, route, full) + unseen(route, tool),
-  );
+  const routes = routesOf(tool).map((route) => routeWords(route, full) + withheldWords(route, tool));
   const targets = tool.networkTargets.map(hostOf);
   const reach = tool.routes
     ? targets.map((host) => `follow a redirect to ${host}, without your account`)
@@ -70,16 +62,16 @@ export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
       );
   const uses = Object.entries(tool.services).map(([alias, settings]) => {
     const words = member(SERVICE_WORDS, alias) ?? `use the application's "${alias}" service`;
-    return Object.keys(settings).length > 0 ? `${words} ${ruleWords(settings)}` : words;
+    return Object.keys(settings).length > 0 ? `${words} ${ruleWords(parseRule(settings))}` : words;
   });
   const effects = tool.effects.filter((effect) => full || !OBVIOUS_EFFECTS.includes(effect));
   const declared = effects.length > 0 ? [`it says it can ${effects.map((e) => EFFECT_WORDS[e]).join(", ")}`] : [];
   return [...new Set([...routes, ...reach, ...uses, ...declared, ...(full ? finePrint(tool) : [])])];
 }
 
-/** On the route's own line, so that an update that lets the tool see the text shows as a new permission. */
-function unseen(route: Route, { withheld = [] }: ToolDefinition): string {
-  const names = withheld.filter((name) => bodiesThatAre(name, [route]).length > 0);
+/** Names what the tool is not given. It is on the route's own line, so that an update that lets the tool see the text shows as a new permission. */
+function withheldWords(route: ParsedRoute, { withheld = [] }: ToolDefinition): string {
+  const names = withheld.filter((name) => wholeTexts(route).includes(name));
   return names.map((name) => `; the tool is not given <${name}>`).join("");
 }
 

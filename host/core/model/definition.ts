@@ -1,6 +1,6 @@
 // What a package declares, as plain JSON data. Every later stage reads this and never the package's files.
 import type { ValidateFunction } from "ajv";
-import type { Json, JsonObject } from "../common/json.ts";
+import type { JsonObject } from "../common/json.ts";
 import type {
   Effect,
   GateValue,
@@ -32,50 +32,6 @@ export function isRead(method: HttpMethod): boolean {
 export function splitRouteUrl(url: string): { origin: string; path: string } {
   const pathStart = `${url}/`.indexOf("/", "https://".length);
   return { origin: new URL(url.slice(0, pathStart)).origin, path: url.slice(pathStart) || "/" };
-}
-
-/**
- * What one value in a request may be.
- *
- * - `"*"`: whatever the tool chooses, or left out.
- * - `"{name}"`: the approved argument `name`, of any type. Left out exactly when the argument is.
- * - `"{route.path.to.member}"`: that member of an earlier JSON reply to `route`; any element, where it meets an array.
- * - `"text {name} text"`: the same, written into a string. `{{` and `}}` stand for braces.
- * - `{ "$oneOf": [...] }`: any of these. Left out only when all of them would be.
- * - An array or object: exactly these elements or members. A member named `"name?"` may always be left out, and
- *   an array or object with nothing left in it may be too.
- * - Anything else: that constant.
- */
-export type Rule = Json;
-
-/**
- * Rules by name. A name that ends in `?` may always be left out; a name that is not listed is refused.
- * In a query or form, a name may be repeated only to send the elements of a list argument.
- */
-export type Rules = Readonly<Record<string, Rule>>;
-
-/** A body, or one part of a multipart body. At most one of `json`, `form`, `text` and `parts`. */
-export interface BodyRule {
-  readonly json?: Rule;
-  readonly form?: Rules;
-  readonly text?: Rule;
-  /** In order. A part with a `name` is a `multipart/form-data` field; `type` is its content type. */
-  readonly parts?: readonly (BodyRule & { readonly name?: string; readonly type?: Rule })[];
-}
-
-/** Its parts, or else the route itself. */
-export function bodiesOf(route: Route): readonly BodyRule[] {
-  return route.parts ?? [route];
-}
-
-/** Those that are one argument and nothing else. Only there can the host write a withheld one. */
-export function bodiesThatAre(argument: string, routes: readonly Route[]): BodyRule[] {
-  return routes.flatMap(bodiesOf).filter((body) => body.text === `{${argument}}`);
-}
-
-/** A route's `when`: for each argument that it names, whether that must be given or must not. */
-export function conditionsOf({ when }: Route): { name: string; given: boolean }[] {
-  return (when?.split(" ") ?? []).map((word) => ({ name: word.replace(/^!/, ""), given: !word.startsWith("!") }));
 }
 
 export type Injection =

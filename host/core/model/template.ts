@@ -1,3 +1,5 @@
+// Text with references in braces, as in "Hello {name}". `{{` and `}}` stand for braces.
+
 /** `{name}` is an argument. `{route.a.b}` is a member of an earlier reply. */
 export interface Reference {
   readonly text: string;
@@ -9,12 +11,16 @@ export type Template = readonly (string | Reference)[];
 
 const TOKEN = /\{\{|\}\}|\{([^{}]+)\}|[^{}]+|[{}]/g;
 
+/** Text that adjoins is one piece. */
 export function parseTemplate(text: string): Template {
-  return Array.from(text.matchAll(TOKEN), ([token, reference]) => {
-    if (reference === undefined) return token === "{{" || token === "}}" ? token.slice(1) : token;
-    const [root = "", ...path] = reference.split(".");
-    return { text: reference, root, path };
-  });
+  const pieces: (string | Reference)[] = [];
+  for (const [token, reference] of text.matchAll(TOKEN)) {
+    const [root = "", ...path] = reference?.split(".") ?? [];
+    const literal = token === "{{" || token === "}}" ? token.slice(1) : token;
+    if (reference !== undefined) pieces.push({ text: reference, root, path });
+    else pieces.push(typeof pieces.at(-1) === "string" ? pieces.pop() + literal : literal);
+  }
+  return pieces;
 }
 
 /** Every reference in a rule, a route or a service's settings. */

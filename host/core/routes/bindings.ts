@@ -2,7 +2,6 @@ import { isJsonObject, type Json, type JsonObject, member } from "../common/json
 import { parseBounded } from "../common/strict-json.ts";
 import { decodeText } from "../common/text.ts";
 import { refusal } from "../egress/refusal.ts";
-import type { Rule } from "../model/definition.ts";
 import type { Reference } from "../model/template.ts";
 
 /** A step is about the work of writing one character of JSON. The largest honest request takes half of them. */
@@ -25,7 +24,7 @@ export class Bindings {
     this.#steps = BASE_STEPS + STEPS_PER_MESSAGE_BYTE * messageBytes;
   }
 
-  /** None, if it is absent. */
+  /** The values that a reference may have. Empty if it is absent. */
   valuesOf(reference: Reference): readonly Json[] {
     const values =
       reference.path.length > 0 ? (this.#fromReplies.get(reference.text) ?? []) : this.#argument(reference);
@@ -33,14 +32,18 @@ export class Bindings {
     return values;
   }
 
-  /** The text that the host must write for `rule`, if that is one argument and the guest did not get it. */
-  withheldFor(rule: Rule | undefined): string | undefined {
-    const name = this.#withheld.find((withheld) => rule === `{${withheld}}`);
-    const value = name && member(this.#args, name);
+  /** Whether an argument counts as given in a route's `when`. */
+  isGiven(name: string): boolean {
+    return (member(this.#args, name) ?? false) !== false;
+  }
+
+  /** The text of an argument that the guest did not get, and that the host must write. */
+  withheld(name: string | undefined): string | undefined {
+    const value = name !== undefined && this.#withheld.includes(name) && member(this.#args, name);
     return typeof value === "string" ? value : undefined;
   }
 
-  /** Throws once the call has no steps left. */
+  /** Counts work. Throws once the call has no steps left. */
   spend(steps: number): void {
     this.#steps -= steps;
     if (this.#steps < 0) throw refusal("route_not_allowed", "it is too costly to check against the tool's routes");

@@ -3,11 +3,12 @@ import { DEFAULT_LIMITS } from "../common/limits.ts";
 import { quoted, refusal } from "../egress/refusal.ts";
 import type { CheckedRequest } from "../egress/request.ts";
 import { isRead, type NetworkTarget, type ToolDefinition } from "../model/definition.ts";
-import { type Reference, referencesIn } from "../model/template.ts";
+import type { Reference } from "../model/template.ts";
 import { Bindings } from "./bindings.ts";
-import { compileRoute, type RouteMatcher } from "./route.ts";
+import { addresses, faultOf, withWithheld } from "./route.ts";
+import { routesOf } from "./tree.ts";
 
-/** Leave to send one request. */
+/** Permission to send one request. */
 export interface Permit {
   /** Absent for a package without routes. */
   readonly name?: string;
@@ -17,36 +18,14 @@ export interface Permit {
   readonly precondition?: Reference;
 }
 
-interface RouteTable {
-  readonly routes: readonly RouteMatcher[];
-  readonly replyReferences: readonly Reference[];
-}
-
-const tables = new WeakMap<ToolDefinition, RouteTable>();
-
-function tableOf(tool: ToolDefinition): RouteTable {
-  let table = tables.get(tool);
-  if (!table) {
-    const replyReferences = referencesIn(tool.routes).filter((reference) => reference.path.length > 0);
-    table = {
-      routes: Object.entries(tool.routes ?? {}).map(([name, route]) => compileRoute(name, route)),
-      replyReferences: [...new Map(replyReferences.map((reference) => [reference.text, reference])).values()],
-    };
-    tables.set(tool, table);
-  }
-  return table;
-}
-
 /** What one call may send: its tool's routes, bound to its approved arguments and to the replies so far. */
 export class Permits {
   readonly #tool: ToolDefinition;
-  readonly #args: JsonObject;
   readonly #spent = new Set<string | undefined>();
   readonly #bindings: Bindings;
 
   constructor(tool: ToolDefinition, args: JsonObject, messageBytes: number = DEFAULT_LIMITS.messageBytes) {
     this.#tool = tool;
-    this.#args = args;
     this.#bindings = new Bindings(args, tool.withheld ?? [], messageBytes);
   }
 
@@ -55,15 +34,17 @@ export class Permits {
     if (!this.#tool.routes) return this.#admitByTarget(request);
     let fault: string | undefined;
     let spent = false;
-    for (const route of tableOf(this.#tool).routes) {
-      if (!route.addresses(request, this.#args, this.#bindings)) continue;
-      const routeFault = route.fault(request, this.#bindings);
+    for (const route of routesOf(this.#tool)) {
+      if (!addresses(route, request, this.#bindings)) continue;
+      const routeFault = faultOf(route, request, this.#bindings);
       fault ??= routeFault;
       if (routeFault) continue;
-      const { name, writes, precondition } = route;
+      const { name, repeatable, precondition } = route;
+      const writes = !isRead(route.method);
       if (!this.#spent.has(name)) {
         if (writes) this.#spent.add(name);
-        return { name, writes, repeatable: route.isRepeatable(this.#bindings), precondition };
+        const mayRepeat = typeof repeatable === "boolean" ? repeatable : this.#bindings.valuesOf(repeatable).length > 0;
+        return { name, writes, repeatable: !writes || mayRepeat, precondition };
       }
       spent = true;
     }
@@ -74,11 +55,11 @@ export class Permits {
 
   /** An admitted request as it is sent: with the arguments that the guest did not get. */
   fill(permit: Permit, request: CheckedRequest): CheckedRequest {
-    const route = this.#tool.withheld && tableOf(this.#tool).routes.find(({ name }) => name === permit.name);
-    return route ? route.fill(request, this.#bindings) : request;
+    const route = this.#tool.withheld && routesOf(this.#tool).find(({ name }) => name === permit.name);
+    return route ? withWithheld(route, request, this.#bindings) : request;
   }
 
-  /** For a write that is known to have done nothing. */
+  /** Lets a write be sent again, once it is known to have done nothing. */
   refund(permit: Permit): void {
     this.#spent.delete(permit.name);
   }
@@ -96,8 +77,10 @@ export class Permits {
 
   /** Keeps those members of a successful reply that a rule refers to. */
   noteReply(permit: Permit, body: Uint8Array): void {
-    const references = tableOf(this.#tool).replyReferences.filter((reference) => reference.root === permit.name);
-    this.#bindings.noteReply(references, body);
+    const references = routesOf(this.#tool)
+      .flatMap((route) => route.references)
+      .filter(({ root, path }) => root === permit.name && path.length > 0);
+    this.#bindings.noteReply([...new Map(references.map((it) => [it.text, it])).values()], body);
   }
 
   #admitByTarget({ method, url }: CheckedRequest): Permit {

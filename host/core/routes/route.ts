@@ -1,59 +1,131 @@
-import { type JsonObject, member } from "../common/json.ts";
+// Matches a request against one route, and writes the withheld arguments into one that matches.
+import { messageOf } from "../common/failure.ts";
+import { isJsonObject, type Json } from "../common/json.ts";
+import { parseUnambiguous } from "../common/strict-json.ts";
+import { encodeText } from "../common/text.ts";
+import { quoted } from "../egress/refusal.ts";
 import type { CheckedRequest } from "../egress/request.ts";
-import { conditionsOf, isRead, type Route, splitRouteUrl } from "../model/definition.ts";
-import { type Reference, referencesIn } from "../model/template.ts";
 import type { Bindings } from "./bindings.ts";
-import { bodyDecoder, compileBody, faultIn } from "./body.ts";
-import { compileMembers, compileRule } from "./rule.ts";
-import { compilePath, compileQuery } from "./url.ts";
+import { parseFields, percentDecode } from "./fields.ts";
+import { extendParts, type Part, parseMultipart } from "./multipart.ts";
+import { allows, firstFault, matchInOrder } from "./rule.ts";
+import { type Body, type Members, type ParsedRoute, type PartRule, type Rule, wholeText } from "./tree.ts";
 
-export interface RouteMatcher {
-  readonly name: string;
-  readonly writes: boolean;
-  readonly precondition: Reference | undefined;
-  isRepeatable(bindings: Bindings): boolean;
-  /** Whether the route applies to these arguments, and the request has its method, origin and path. */
-  addresses(request: CheckedRequest, args: JsonObject, bindings: Bindings): boolean;
-  /** What is wrong with the request's query, headers or body, if anything. */
-  fault(request: CheckedRequest, bindings: Bindings): string | undefined;
-  /** A request that has no fault, with the withheld arguments written into its body. */
-  fill(request: CheckedRequest, bindings: Bindings): CheckedRequest;
+const JSON_TYPE = /^application\/(?:[\w.-]+\+)?json(?:; ?charset=utf-8)?$/i;
+const FORM_TYPE = /^application\/x-www-form-urlencoded(?:; ?charset=utf-8)?$/i;
+const WRONG_TYPE = "its body has another content type";
+/** Allowed with any value, unless the route lists them. */
+const FREE_HEADERS = ["accept", "content-type"];
+/** Servers give these a meaning inside a segment (`files/x:copy`), so a value must escape them. */
+const SEGMENT_DELIMITER = /[:;]/;
+const CHARACTERS_PER_STEP = 4;
+/** A body may hold bytes that are not text where its rule is `*`. A BOM must stay, to be compared. */
+const bodyDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Whether the route applies to the call's arguments, and the request has its method, origin and path. */
+export function addresses(route: ParsedRoute, { method, url }: CheckedRequest, bindings: Bindings): boolean {
+  if (method !== route.method || url.origin !== route.origin) return false;
+  const segments = url.pathname.split("/").slice(1);
+  return (
+    segments.length === route.path.length &&
+    route.conditions.every(({ name, given }) => bindings.isGiven(name) === given) &&
+    route.path.every((rule, at) => allowsSegment(rule, segments[at] ?? "", bindings))
+  );
 }
 
-export function compileRoute(name: string, route: Route): RouteMatcher {
-  const { origin, path: pathRule } = splitRouteUrl(route.url);
-  const path = compilePath(pathRule);
-  const queryFault = compileQuery(route.query ?? {});
-  const headers = compileMembers({ accept: "*", "content-type": "*", ...route.headers }, "text");
-  const body = compileBody(route);
-  const conditions = conditionsOf(route);
-  const applies = (args: JsonObject): boolean => conditions.every(({ name, given }) => isGiven(args, name) === given);
-  const repeatableWith = route.repeatable ? compileRule(route.repeatable, "json") : undefined;
-  return {
-    name,
-    writes: !isRead(route.method),
-    precondition: referencesIn(route.precondition)[0],
-    isRepeatable: (bindings) => isRead(route.method) || repeatableWith?.mayBeAbsent(bindings) === false,
-    addresses: (request, args, bindings) => {
-      if (request.method !== route.method || request.url.origin !== origin || !applies(args)) return false;
-      return path(request.url.pathname, bindings);
-    },
-    fault: (request, bindings) => {
-      const fault =
-        queryFault(request.url.search, bindings) ?? faultIn("header", headers.firstFault(request.headers, bindings));
-      if (fault) return fault;
-      if (!request.body) return body.mayBeAbsent(bindings) ? undefined : "its body is missing";
-      return body.fault(request.headers["content-type"], bodyDecoder.decode(request.body), bindings);
-    },
-    fill: (request, bindings) => {
-      const filled = body.fill?.({ type: request.headers["content-type"], body: request.body }, bindings);
-      if (!filled) return request;
-      const headers = filled.type ? { ...request.headers, "content-type": filled.type } : request.headers;
-      return { ...request, headers, body: filled.body };
-    },
-  };
+function allowsSegment(rule: Rule, segment: string, bindings: Bindings): boolean {
+  if (rule.kind === "constant" && !/[{*]/.test(`${rule.value}`)) return segment === rule.value;
+  const pieces = rule.kind === "template" ? rule.pieces : rule.kind === "constant" ? [rule.value] : [];
+  const literal = pieces.filter((piece) => typeof piece === "string").join("");
+  const value = percentDecode(segment);
+  const hasOwnDelimiter = segment.split(SEGMENT_DELIMITER).length !== literal.split(SEGMENT_DELIMITER).length;
+  return !!value && !hasOwnDelimiter && allows(rule, value, "text", bindings);
 }
 
-function isGiven(args: JsonObject, name: string): boolean {
-  return (member(args, name) ?? false) !== false;
+/** What is wrong with the request's query, headers or body, if anything. */
+export function faultOf(route: ParsedRoute, request: CheckedRequest, bindings: Bindings): string | undefined {
+  const { url, headers, body } = request;
+  const listed = Object.entries(headers).filter(([name]) => route.headers.has(name) || !FREE_HEADERS.includes(name));
+  const fault =
+    fieldsFault("query", route.query, url.search.slice(1), bindings) ??
+    faultIn("header", firstFault(route.headers, Object.fromEntries(listed), "text", bindings));
+  if (fault) return fault;
+  if (body) return bodyFault(route.body, headers["content-type"] ?? "", bodyDecoder.decode(body), bindings);
+  const isEmptyText = route.body.kind === "text" && !bodyFault(route.body, "", "", bindings);
+  return isEmptyText || mayBeAbsent(route.body, bindings) ? undefined : "its body is missing";
+}
+
+function faultIn(place: string, name: string | undefined): string | undefined {
+  return name === undefined ? undefined : `its ${place} ${quoted(name)} is not as approved`;
+}
+
+function fieldsFault(place: "query" | "form", rules: Members, encoded: string, bindings: Bindings): string | undefined {
+  const fields = parseFields(encoded);
+  if (!fields) return `its ${place} is ambiguous`;
+  return faultIn(place === "query" ? "query value" : "form field", firstFault(rules, fields, "text", bindings));
+}
+
+/** The content type is checked too: it decides how a server reads the bytes. */
+function bodyFault(body: Body, type: string, text: string, bindings: Bindings): string | undefined {
+  // Each route, and each rule for a part, reads the text anew.
+  bindings.spend(text.length / CHARACTERS_PER_STEP);
+  switch (body.kind) {
+    case "none":
+      return "it may have no body";
+    case "json":
+      return JSON_TYPE.test(type) ? jsonFault(body.rule, text, bindings) : WRONG_TYPE;
+    case "form":
+      return FORM_TYPE.test(type) ? fieldsFault("form", body.fields, text, bindings) : WRONG_TYPE;
+    case "text":
+      if (text === "" && bindings.withheld(wholeText(body)) !== undefined) return undefined;
+      return allows(body.rule, text, "text", bindings) ? undefined : "its body is not the approved text";
+    case "parts": {
+      const parts = parseMultipart(type, text);
+      if (!parts) return "its body is not plain multipart";
+      const isApproved = matchInOrder(body.parts, parts, (rule, part) => allowsPart(rule, part, bindings));
+      return isApproved ? undefined : "a part of its body is not as approved";
+    }
+  }
+}
+
+function jsonFault(rule: Rule, text: string, bindings: Bindings): string | undefined {
+  let value: Json;
+  try {
+    value = parseUnambiguous(text);
+  } catch (error) {
+    return `its body is not plain JSON (${messageOf(error)})`;
+  }
+  if (rule.kind === "object" && isJsonObject(value)) {
+    return faultIn("body member", firstFault(rule.members, value, "json", bindings));
+  }
+  return allows(rule, value, "json", bindings) ? undefined : "its body is not as approved";
+}
+
+function allowsPart({ name, type, content }: PartRule, part: Part | undefined, bindings: Bindings): boolean {
+  if (!part) return mayBeAbsent(content, bindings);
+  if (part.name !== name || (type && !allows(type, part.type, "text", bindings))) return false;
+  return !bodyFault(content, part.type ?? "", part.text, bindings);
+}
+
+function mayBeAbsent(body: Body, bindings: Bindings): boolean {
+  if (body.kind === "parts") return body.parts.every((part) => mayBeAbsent(part.content, bindings));
+  if (body.kind === "form") return firstFault(body.fields, {}, "text", bindings) === undefined;
+  return body.kind === "none" || allows(body.rule, undefined, body.kind, bindings);
+}
+
+/** A request that has no fault, with the withheld arguments written into its body. */
+export function withWithheld({ body }: ParsedRoute, request: CheckedRequest, bindings: Bindings): CheckedRequest {
+  const text = bindings.withheld(wholeText(body));
+  if (text) return { ...request, body: encodeText(text) };
+  const withheldIn = (rule: PartRule): string => bindings.withheld(wholeText(rule.content)) ?? "";
+  if (body.kind !== "parts" || !request.body || !body.parts.some(withheldIn)) return request;
+  const type = request.headers["content-type"] ?? "";
+  const texts: string[] = [];
+  matchInOrder(body.parts, parseMultipart(type, bodyDecoder.decode(request.body)) ?? [], (rule, part) => {
+    const isAllowed = allowsPart(rule, part, bindings);
+    if (part && isAllowed) texts.push(part.text === "" ? withheldIn(rule) : "");
+    return isAllowed;
+  });
+  const filled = extendParts(type, request.body, texts);
+  return { ...request, headers: { ...request.headers, "content-type": filled.type }, body: filled.body };
 }

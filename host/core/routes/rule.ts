@@ -1,117 +1,72 @@
-// Turns the rules of domain/definition.ts into tests.
-import { canonicalJson, isJsonObject, type Json, member } from "../common/json.ts";
-import type { Rule, Rules } from "../model/definition.ts";
-import { parseTemplate, type Template } from "../model/template.ts";
+// Matches one value of a request against its rule.
+import { canonicalJson, isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import type { Template } from "../model/template.ts";
 import type { Bindings } from "./bindings.ts";
+import type { Members, Rule } from "./tree.ts";
 
 /** In JSON a value keeps its type. In a path, query, header or form it is written as text. */
-export type Place = "json" | "text";
-
-interface Matcher {
-  accepts(value: Json, bindings: Bindings): boolean;
-  mayBeAbsent(bindings: Bindings): boolean;
-}
-
-export interface MembersMatcher extends Matcher {
-  /** The first name that is unlisted, wrong or missing. */
-  firstFault(members: Readonly<Record<string, Json>>, bindings: Bindings): string | undefined;
-}
+type Place = "json" | "text";
 
 /** Texts are compared many characters at a time. */
 const CHARACTERS_PER_STEP = 64;
 const STEPS_PER_MEMBER = 8;
 
-export function compileRule(rule: Rule, place: Place): Matcher {
-  if (rule === "*")
-    return { accepts: (value) => place === "json" || typeof value === "string", mayBeAbsent: () => true };
-  if (typeof rule === "string") return compileTemplate(parseTemplate(rule), place);
-  if (Array.isArray(rule)) return compileElements(rule.map((element) => compileRule(element, place)));
-  if (!isJsonObject(rule)) return compileConstant(place === "text" ? String(rule) : rule);
-  if (!Array.isArray(rule.$oneOf)) return compileMembers(rule, place);
-  const choices = rule.$oneOf.map((choice) => compileRule(choice, place));
-  return {
-    accepts: (value, bindings) => choices.some((choice) => choice.accepts(value, bindings)),
-    mayBeAbsent: (bindings) => choices.every((choice) => choice.mayBeAbsent(bindings)),
-  };
-}
-
-function compileConstant(constant: Json): Matcher {
-  const steps = 1 + String(constant).length / CHARACTERS_PER_STEP;
-  return {
-    accepts: (value, bindings) => {
-      bindings.spend(steps);
-      return value === constant;
-    },
-    mayBeAbsent: () => false,
-  };
-}
-
-export function compileMembers(rules: Rules, place: Place): MembersMatcher {
-  const matchers = new Map<string, Matcher>();
-  for (const [name, rule] of Object.entries(rules)) {
-    const matcher = compileRule(rule, place);
-    if (name.endsWith("?")) matchers.set(name.slice(0, -1), { ...matcher, mayBeAbsent: () => true });
-    else matchers.set(name, matcher);
-  }
-  const firstFault: MembersMatcher["firstFault"] = (members, bindings) => {
-    const names = Object.keys(members);
-    bindings.spend(STEPS_PER_MEMBER * names.length);
-    for (const name of names) if (!matchers.has(name)) return name;
-    for (const [name, matcher] of matchers) {
-      const value = member(members, name);
-      if (!(value === undefined ? matcher.mayBeAbsent(bindings) : matcher.accepts(value, bindings))) return name;
+/** Whether a rule allows a value. Undefined stands for a value that is absent. */
+export function allows(rule: Rule, value: Json | undefined, place: Place, bindings: Bindings): boolean {
+  bindings.spend(1);
+  switch (rule.kind) {
+    case "any":
+      return place === "json" || value === undefined || typeof value === "string";
+    case "constant":
+      return value !== undefined && isSame(place === "text" ? String(rule.value) : rule.value, value, bindings);
+    case "reference": {
+      const allowed = bindings.valuesOf(rule.reference);
+      if (value === undefined) return isAbsent(allowed, place);
+      return allowed.some((each) => isSame(place === "json" ? each : asSent(each, value, bindings), value, bindings));
     }
-    return undefined;
-  };
-  return {
-    firstFault,
-    accepts: (value, bindings) => isJsonObject(value) && firstFault(value, bindings) === undefined,
-    mayBeAbsent: (bindings) => firstFault({}, bindings) === undefined,
-  };
+    case "template":
+      if (value !== undefined) return typeof value === "string" && matchesTemplate(rule.pieces, value, bindings);
+      return rule.pieces.some((piece) => typeof piece !== "string" && isAbsent(bindings.valuesOf(piece), place));
+    case "oneOf":
+      return rule.choices[value === undefined ? "every" : "some"]((choice) => allows(choice, value, place, bindings));
+    case "array":
+      if (value !== undefined && !Array.isArray(value)) return false;
+      return matchInOrder(rule.items, value ?? [], (inner, item) => allows(inner, item, place, bindings));
+    case "object":
+      if (value !== undefined && !isJsonObject(value)) return false;
+      return firstFault(rule.members, value ?? {}, place, bindings) === undefined;
+  }
 }
 
-function compileElements(matchers: readonly Matcher[]): Matcher {
-  return {
-    accepts: (value, bindings) =>
-      Array.isArray(value) &&
-      matchInOrder(matchers, value, bindings, (matcher, item) => matcher.accepts(item, bindings)),
-    mayBeAbsent: (bindings) => matchers.every((matcher) => matcher.mayBeAbsent(bindings)),
-  };
+/** The first name that is unlisted, wrong or missing. */
+export function firstFault(rules: Members, sent: JsonObject, place: Place, bindings: Bindings): string | undefined {
+  const names = Object.keys(sent);
+  bindings.spend(STEPS_PER_MEMBER * names.length + rules.size);
+  for (const name of names) if (!rules.has(name)) return name;
+  for (const [name, { rule, optional }] of rules) {
+    const value = member(sent, name);
+    if (!(value === undefined && optional) && !allows(rule, value, place, bindings)) return name;
+  }
+  return undefined;
 }
 
-/** Whether each item meets the next rule, passing over rules whose value may be absent. */
-export function matchInOrder<M extends Pick<Matcher, "mayBeAbsent">, Item>(
-  matchers: readonly M[],
+/** Whether each item meets the next rule, passing over rules whose item may be absent. */
+export function matchInOrder<R, Item>(
+  rules: readonly R[],
   items: readonly Item[],
-  bindings: Bindings,
-  accepts: (matcher: M, item: Item) => boolean,
+  meets: (rule: R, item: Item | undefined) => boolean,
 ): boolean {
   let next = 0;
-  for (const matcher of matchers) {
-    if (next < items.length && accepts(matcher, items[next] as Item)) next++;
-    else if (!matcher.mayBeAbsent(bindings)) return false;
+  for (const rule of rules) {
+    if (next < items.length && meets(rule, items[next])) next++;
+    else if (!meets(rule, undefined)) return false;
   }
   return next === items.length;
 }
 
-function compileTemplate(template: Template, place: Place): Matcher {
-  const references = template.filter((piece) => typeof piece !== "string");
-  if (references.length === 0) return compileConstant(template.join(""));
-  const whole = template.length === 1 ? references[0] : undefined;
-  const isNothing = (value: Json): boolean => place === "text" && Array.isArray(value) && value.length === 0;
-  return {
-    accepts: (value, bindings) => {
-      if (typeof value === "string" && !(whole && place === "json")) return spells(template, value, bindings);
-      const isSent = (allowed: Json): boolean => {
-        if (place === "json") return isSame(allowed, value, bindings);
-        if (!Array.isArray(allowed)) return false;
-        const texts = allowed.map((element) => asText(element, bindings));
-        return isSame(texts, value, bindings);
-      };
-      return !!whole && bindings.valuesOf(whole).some(isSent);
-    },
-    mayBeAbsent: (bindings) => references.some((reference) => bindings.valuesOf(reference).every(isNothing)),
-  };
+/** An empty list has no text. */
+function isAbsent(values: readonly Json[], place: Place): boolean {
+  return values.every((value) => place === "text" && Array.isArray(value) && value.length === 0);
 }
 
 function isSame(allowed: Json, sent: Json, bindings: Bindings): boolean {
@@ -123,7 +78,7 @@ function isSame(allowed: Json, sent: Json, bindings: Bindings): boolean {
 }
 
 /** Tracks the set of reachable positions, so that no choice of values can make it backtrack. */
-function spells(template: Template, text: string, bindings: Bindings): boolean {
+function matchesTemplate(template: Template, text: string, bindings: Bindings): boolean {
   let positions = [0];
   for (const piece of template) {
     const reached: number[] = [];
@@ -138,6 +93,12 @@ function spells(template: Template, text: string, bindings: Bindings): boolean {
     positions = reached;
   }
   return positions.includes(text.length);
+}
+
+/** An allowed value as text, or as a list of texts where the request repeats a name. */
+function asSent(allowed: Json, sent: Json, bindings: Bindings): Json {
+  if (Array.isArray(allowed) && Array.isArray(sent)) return allowed.map((item) => asText(item, bindings));
+  return asText(allowed, bindings);
 }
 
 /** Within one value, a list is joined with commas. */

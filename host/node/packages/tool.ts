@@ -3,9 +3,7 @@ import { SetupError } from "../../core/common/failure.ts";
 import { isJsonObject, member } from "../../core/common/json.ts";
 import { parseUrl } from "../../core/common/url.ts";
 import {
-  bodiesThatAre,
   type CredentialNeed,
-  conditionsOf,
   type Injection,
   isRead,
   type Permissions,
@@ -13,6 +11,7 @@ import {
   type ToolDefinition,
 } from "../../core/model/definition.ts";
 import { referencesIn } from "../../core/model/template.ts";
+import { routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import type { Manifest, ManifestCredential, ManifestTool } from "./manifest-format.ts";
 
@@ -83,7 +82,7 @@ function defineNeed(
   return { handle, vendor, scopes, required, audience: origin, injection: injection as Injection };
 }
 
-/** A declaration that would hide something from the person who reads it, or could never be met. */
+/** Finds a declaration that would hide something from the person who reads it, or could never be met. */
 function problemWith(tool: ToolDefinition, packageId: string): string | undefined {
   const { effects, credentials, routes = {}, withheld = [] } = tool;
   if (!tool.id.startsWith(`${packageId}.`)) return `must be named "${packageId}.<action>"`;
@@ -93,15 +92,15 @@ function problemWith(tool: ToolDefinition, packageId: string): string | undefine
     return 'makes requests, so it needs the effect "network"';
   }
   const parameters = propertiesOf(tool.inputSchema);
-  const conditions = Object.values(routes).flatMap((route) => conditionsOf(route).map(({ name }) => name));
-  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, tool.exclusive].find(
-    (name) => name !== undefined && !Object.hasOwn(parameters, name),
-  );
-  if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
   for (const [name, route] of Object.entries(routes)) {
     const problem = problemWithRoute(name, route, tool);
     if (problem) return problem;
   }
+  const conditions = routesOf(tool).flatMap((route) => route.conditions.map(({ name }) => name));
+  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, tool.exclusive].find(
+    (name) => name !== undefined && !Object.hasOwn(parameters, name),
+  );
+  if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
   const misused = withheld.find((name) => !canWithhold(name, tool));
   return misused && `withholds "${misused}", which must be a string, not an id, and the whole text of a body or a part`;
 }
@@ -128,10 +127,9 @@ function problemWithRoute(
   );
 }
 
-/** Otherwise the guest would see it after all, or would send an empty text in place of the approved one. */
-function canWithhold(name: string, { inputSchema, ids, routes = {} }: ToolDefinition): boolean {
-  const schema = member(propertiesOf(inputSchema), name);
+/** Whether the host can keep an argument from the guest and still send it where it was approved to go. */
+function canWithhold(name: string, tool: ToolDefinition): boolean {
+  const schema = member(propertiesOf(tool.inputSchema), name);
   const isText = isJsonObject(schema) && [schema.type].flat().every((type) => type === "string" || type === "null");
-  const isSent = !/[.{}]/.test(name) && bodiesThatAre(name, Object.values(routes)).length > 0;
-  return isText && isSent && !Object.hasOwn(ids, name);
+  return isText && routesOf(tool).flatMap(wholeTexts).includes(name) && !Object.hasOwn(tool.ids, name);
 }

@@ -1,7 +1,7 @@
 // Mistakes that the compiler accepts, and that would otherwise show only when the action runs.
 import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
-import { blanksOf } from "../emit/route-code.ts";
+import { openNamesOf } from "../emit/route-code.ts";
 import { JSON_TYPES } from "../messages.ts";
 import type { DeclaredRoute, PackageModel } from "../model.ts";
 import { isCore, lookUp, referenced, walk } from "../read/names.ts";
@@ -13,7 +13,7 @@ const FOREIGN_IMPORT = /^ \(import "(?!abi")[^"]*" "([^"]*)" \(func (\S+)/m;
 const NAMED_SHAPE = /^~sdk\/json\/value\/shapeOfNamed<(.+?)(?:\|null)?>$/;
 
 /** Each name that a handler gives to a route must be one that the route leaves open. */
-export function checkBlanks(sources: Sources, { routes }: PackageModel): void {
+export function checkGivenNames(sources: Sources, { routes }: PackageModel): void {
   for (const file of [...sources.files.values()].filter((it) => !isCore(it))) {
     for (const statement of file.statements) {
       walk(sources, statement, (node, ancestors) => {
@@ -32,7 +32,7 @@ function checkChain(sources: Sources, file: SourceFile, declared: DeclaredRoute,
   const isCall = access instanceof PropertyAccessExpression && call instanceof CallExpression;
   if (!isCall || call.expression !== access || !["with", "request"].includes(access.property.text)) return;
   const [name] = call.args;
-  const open = blanksOf(declared.route);
+  const open = openNamesOf(declared.parsed);
   if (name instanceof StringLiteralExpression && !open.includes(name.value)) {
     const choices = open.length > 0 ? `It leaves open: ${open.join(", ")}.` : "It leaves nothing open.";
     throw mistake(file, name, `The route "${declared.name}" takes no "${name.value}" from the handler. ${choices}`);

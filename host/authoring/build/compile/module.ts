@@ -1,7 +1,7 @@
 import { type Compilation, compileToText } from "./asc.ts";
 import { DEBUG_EXPORTS, withoutDebugExports } from "./call-sites.ts";
 import { lowerFailures } from "./lower.ts";
-import { checkBlanks, checkCompiled } from "./misuse.ts";
+import { checkCompiled, checkGivenNames } from "./misuse.ts";
 import { bytesOf } from "./text.ts";
 
 /** Two unused words and the class id of a string, in hex. */
@@ -14,7 +14,7 @@ export async function compileModule(
   link: (text: string) => string,
 ): Promise<Uint8Array> {
   const { sources, model } = compilation;
-  checkBlanks(sources, model);
+  checkGivenNames(sources, model);
   const compiled = await compileToText(compilation, entry + (compilation.debug ? DEBUG_EXPORTS : ""));
   checkCompiled(sources, model, compiled);
   const text = lowerFailures(withoutDebugExports(compiled));

@@ -15,7 +15,7 @@ export function guestCode(model: PackageModel): string {
     const argument = `changetype<${shapes.aliasOf(input)}>(readInput(params, ${shapes.rowOf(input)}))`;
     return `if (isText(name, ${texts.add(name)})) return writeOutput(changetype<usize>(run_${name}(${argument})), ${shapes.rowOf(output)});`;
   });
-  const fills = model.routes.map(({ number, route }) => ({ number, statements: coder.statements(route) }));
+  const fills = model.routes.map(({ number, parsed }) => ({ number, statements: coder.statements(parsed) }));
   const sharedHeaders = (fills[0]?.statements ?? []).filter(
     (line) => line.startsWith("draft.header(") && fills.every(({ statements }) => statements.includes(line)),
   );
@@ -59,8 +59,8 @@ export function writeExtraFields(encoder: Encoder): void {
 }
 
 export function fillRoute(route: i32, draft: Draft): void {
-  const blanks = draft.blanks;
-  ${hooks.beforeSend ? "beforeSend(blanks);" : ""}
+  const given = draft.given;
+  ${hooks.beforeSend ? "beforeSend(given);" : ""}
   ${sharedHeaders.join("; ")};
   switch (route) {
     ${routes.join("\n    ")}

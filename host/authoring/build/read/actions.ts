@@ -9,16 +9,16 @@ import { schemaOf } from "../schemas.ts";
 import { takeOptions } from "./calls.ts";
 import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
+import type { Declaration, Declarations } from "./declarations.ts";
 import { lookUpExport, reachableFrom } from "./names.ts";
-import type { Permit, Permits } from "./permits.ts";
+import { checkDeclaration, checkPayloads, checkReferences } from "./references.ts";
 import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
-import { checkPayloads, checkPermit, checkTies } from "./ties.ts";
 import type { Types } from "./types.ts";
 
 export interface Reading {
   readonly sources: Sources;
   readonly types: Types;
-  readonly permits: Permits;
+  readonly declarations: Declarations;
   readonly options: PackageOptions;
   readonly extraOutput: ClassType | undefined;
 }
@@ -44,8 +44,8 @@ export function readAction(reading: Reading, file: SourceFile): Action {
   const reached = [run.node, ...(named ? [named] : [])].flatMap((start) =>
     reachableFrom(sources, { file, node: start }),
   );
-  const permits = [...new Set(reached.flatMap((declared) => reading.permits.get(declared.node) ?? []))];
-  const { routes, services } = grant(name, permits);
+  const declarations = [...new Set(reached.flatMap((declared) => reading.declarations.get(declared.node) ?? []))];
+  const { routes, services } = byName(name, declarations);
   const effects = [...new Set([...effectsOf(Object.values(routes), shared), ...(options.effects ?? [])])];
   const action: Action = {
     ...options,
@@ -64,15 +64,15 @@ export function readAction(reading: Reading, file: SourceFile): Action {
     visibility: options.visibility ?? "model",
     origins: { ...ORIGINS, ...shared.origins, ...options.origins },
   };
-  for (const permit of permits) checkPermit(action, permit);
-  checkPayloads(action, run);
+  for (const declaration of declarations) checkDeclaration(action, declaration);
+  checkPayloads(action, run, declarations);
   if (node) checkOptions(sources, action, node);
   return action;
 }
 
 function checkOptions(sources: Sources, action: Action, node: Ast.Node): void {
   const { file, services, exclusive, examples = [] } = action;
-  checkTies(action, { file, node }, [services, exclusive && `{${exclusive}}`]);
+  checkReferences(action, { file, node }, [services, exclusive && `{${exclusive}}`]);
   const schema = schemaOf(action.input, "input");
   for (const [index, example] of examples.entries()) {
     checkValue(sources, file, nodeAt(sources, node, ["examples", index, "arguments"]), example.arguments, schema);
@@ -112,13 +112,19 @@ function takeNamedRoutes(sources: Sources, node: Ast.Expression): Ast.Node | und
   return node.values.splice(index, 1)[0];
 }
 
-function grant(action: string, permits: Permit[]): Pick<Action, "routes" | "services"> {
+function byName(action: string, declarations: Declaration[]): Pick<Action, "routes" | "services"> {
   const routes: Record<string, Route> = {};
   const services: Record<string, JsonObject> = {};
-  for (const permit of permits) {
-    if (permit.kind === "service") services[permit.alias] = { ...services[permit.alias], ...permit.settings };
-    else if (!Object.hasOwn(routes, permit.name)) routes[permit.name] = permit.route;
-    else throw mistake(permit.file, permit.node, `${action} uses another route named "${permit.name}". Rename one.`);
+  for (const declaration of declarations) {
+    if (declaration.kind === "service")
+      services[declaration.alias] = { ...services[declaration.alias], ...declaration.settings };
+    else if (!Object.hasOwn(routes, declaration.name)) routes[declaration.name] = declaration.route;
+    else
+      throw mistake(
+        declaration.file,
+        declaration.node,
+        `${action} uses another route named "${declaration.name}". Rename one.`,
+      );
   }
   return { routes, services };
 }

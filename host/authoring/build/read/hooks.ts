@@ -1,11 +1,11 @@
 // The functions that package.ts may export.
 import type { ClassType } from "../model.ts";
-import { lookUpExport } from "./names.ts";
+import { lookUp, lookUpExport } from "./names.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
 import type { Types } from "./types.ts";
 
 const SIGNATURES = {
-  beforeSend: { parameter: "Blanks", result: "void" },
+  beforeSend: { parameter: "RequestValues", result: "void" },
   explainError: { parameter: "Response", result: "string" },
 };
 
@@ -16,7 +16,8 @@ export function hasHook(sources: Sources, packageFile: SourceFile, name: keyof t
   const signature = hook.node instanceof sources.ast.FunctionDeclaration ? hook.node.signature : undefined;
   const [first, second] = signature?.parameters ?? [];
   const returned = signature?.returnType.range.toString() ?? "";
-  if (first?.type.range.toString() === parameter && !second && returned.startsWith(result)) return true;
+  const taken = first && lookUp(sources, hook.file, first.type.range.toString());
+  if (taken?.node.name.text === parameter && !second && returned.startsWith(result)) return true;
   throw mistake(hook.file, hook.node, `${name} is a function that takes one ${parameter} and returns ${result}.`);
 }
 

@@ -7,9 +7,9 @@ import { packageOptions } from "../options.ts";
 import { readAction } from "./actions.ts";
 import { takeOptions } from "./calls.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
+import { readCalls, readDeclarations } from "./declarations.ts";
 import { hasHook, readExtraOutput } from "./hooks.ts";
 import { isCore } from "./names.ts";
-import { readCalls, readPermits } from "./permits.ts";
 import { located, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
@@ -39,9 +39,11 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
 
   const types = new Types(sources, options);
   const ownFiles = [...sources.files.values()].filter((source) => !isCore(source));
-  const permits = readPermits(sources, ownFiles, types, options);
+  const declarations = readDeclarations(sources, ownFiles, types, options);
   const extraOutput = readExtraOutput(sources, file, types);
-  const actions = actionFiles.map((source) => readAction({ sources, types, permits, options, extraOutput }, source));
+  const actions = actionFiles.map((source) =>
+    readAction({ sources, types, declarations, options, extraOutput }, source),
+  );
   for (const source of ownFiles) readCalls(sources, source, types);
   for (const source of sources.files.values()) {
     for (const statement of source.statements) {
@@ -56,7 +58,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
     hooks: { beforeSend: hasHook(sources, file, "beforeSend"), explainError: hasHook(sources, file, "explainError") },
     extraOutput,
     actions,
-    routes: [...permits.values()].filter((permit) => permit.kind === "route"),
+    routes: [...declarations.values()].filter((declaration) => declaration.kind === "route"),
     classes: [...types.classes.values()],
   };
 }

@@ -31,6 +31,7 @@ export function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpr
   if (options.redirects && method !== "GET" && method !== "HEAD") {
     throw mistake(file, call, "Only a read follows redirects.");
   }
+  if (!URL.canParse(origin)) throw mistake(file, call, `${origin} is not a valid origin.`);
   options.headers = [shared.headers ?? {}, options.headers ?? {}].flat();
   for (const holder of [options, ...parts]) {
     for (const key of ["query", "headers", "form"]) mergeNames(holder, key);

@@ -1,19 +1,19 @@
 import { Span, spanOfBytes } from "../bytes";
 import { Json } from "../json/value";
 
-/** A request has few of these, so a list is smaller and quicker than a map. */
-class Blank {
+/** One value that the handler gave. A request has few, so a list is smaller and quicker than a map. */
+class Entry {
   constructor(
     readonly name: string,
     readonly value: Json | null,
     readonly bytes: Span | null,
-    readonly earlier: Blank | null,
+    readonly earlier: Entry | null,
   ) {}
 }
 
 /** The values that a route leaves to the handler. */
-export class Blanks {
-  private latest: Blank | null = null;
+export class RequestValues {
+  private latest: Entry | null = null;
 
   /** @internal */
   constructor(readonly route: i32) {}
@@ -33,23 +33,23 @@ export class Blanks {
 
   /** @internal */
   chosen(name: string, fallback: Json | null): Json | null {
-    const blank = this.find(name);
-    return blank ? blank.value : fallback;
+    const entry = this.find(name);
+    return entry ? entry.value : fallback;
   }
 
   /** @internal */
   bytes(name: string): Span | null {
-    const blank = this.find(name);
-    return blank ? blank.bytes : null;
+    const entry = this.find(name);
+    return entry ? entry.bytes : null;
   }
 
   private add(name: string, value: Json | null, bytes: Span | null): void {
-    this.latest = new Blank(name, value, bytes, this.latest);
+    this.latest = new Entry(name, value, bytes, this.latest);
   }
 
-  private find(name: string): Blank | null {
-    let blank = this.latest;
-    while (blank && blank.name !== name) blank = blank.earlier;
-    return blank;
+  private find(name: string): Entry | null {
+    let entry = this.latest;
+    while (entry && entry.name !== name) entry = entry.earlier;
+    return entry;
   }
 }

@@ -1,27 +1,27 @@
 // Checks that what an action's routes and settings name is there, and can go where they put it.
 import type * as Ast from "assemblyscript";
-import { bodiesOf, bodiesThatAre } from "../../../core/model/definition.ts";
 import { referencesIn } from "../../../core/model/template.ts";
+import { wholeTexts } from "../../../core/routes/tree.ts";
 import { type Action, type ClassType, isPayload, membersWithin } from "../model.ts";
+import type { Declaration } from "./declarations.ts";
 import type { Declared } from "./names.ts";
-import type { Permit } from "./permits.ts";
 import { mistake } from "./sources.ts";
 
 /** Where a mistake is reported. */
 type Place = Declared<Ast.Node>;
 
-export function checkPermit(action: Action, permit: Permit): void {
-  if (permit.kind === "service") {
-    checkTies(action, permit, permit.settings);
+export function checkDeclaration(action: Action, declaration: Declaration): void {
+  if (declaration.kind === "service") {
+    checkReferences(action, declaration, declaration.settings);
     return;
   }
-  const { route } = permit;
-  checkTies(action, permit, [route, route.when?.replace(/\w+/g, "{$&}")]);
-  for (const { text } of referencesIn(bodiesOf(route).map((body) => body.json)))
-    checkSpelling(action.input, permit, text);
+  const { route } = declaration;
+  checkReferences(action, declaration, [route, route.when?.replace(/\w+/g, "{$&}")]);
+  for (const { text } of referencesIn((route.parts ?? [route]).map((body) => body.json)))
+    checkSpelling(action.input, declaration, text);
 }
 
-export function checkTies({ name, input, routes }: Action, place: Place, declared: unknown): void {
+export function checkReferences({ name, input, routes }: Action, place: Place, declared: unknown): void {
   for (const { root, path } of referencesIn(declared)) {
     if (path.length === 0 && !input.members.some((it) => it.publicName === root && !it.computed)) {
       throw mistake(place.file, place.node, `${name} uses this, but its input has no member "${root}".`);
@@ -44,7 +44,12 @@ function checkSpelling(input: ClassType, { file, node }: Place, name: string): v
 }
 
 /** The guest may never see a `Payload`, so nothing but a whole body can be made of one. */
-export function checkPayloads({ input, fullOutput, routes, services }: Action, { file, node }: Place): void {
+export function checkPayloads(
+  { input, fullOutput, routes, services }: Action,
+  { file, node }: Place,
+  used: readonly Declaration[],
+): void {
+  const texts = used.flatMap((it) => (it.kind === "route" ? wholeTexts(it.parsed) : []));
   const inner = [...input.members.map((member) => member.type), fullOutput].flatMap((type) => membersWithin(type));
   const misplaced = inner.find(isPayload);
   if (misplaced) {
@@ -55,9 +60,9 @@ export function checkPayloads({ input, fullOutput, routes, services }: Action, {
     );
   }
   for (const { publicName: name } of input.members.filter(isPayload)) {
-    const sent = bodiesThatAre(name, Object.values(routes)).length;
-    const used = referencesIn([routes, services]).filter(({ text }) => text === name).length;
-    if (sent === 0 || used > sent) {
+    const sent = texts.filter((text) => text === name).length;
+    const uses = referencesIn([routes, services]).filter(({ text }) => text === name).length;
+    if (sent === 0 || uses > sent) {
       throw mistake(
         file,
         node,

@@ -1,6 +1,8 @@
+// Finds the routes and services that a project declares, and replaces each call with a constant.
 import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { table } from "../../../core/model/format.ts";
+import { parseRoute } from "../../../core/routes/tree.ts";
 import type { DeclaredRoute, PackageOptions } from "../model.ts";
 import { text } from "../options.ts";
 import { declarationKind, replace } from "./calls.ts";
@@ -11,15 +13,20 @@ import { mistake, type SourceFile, type Sources } from "./sources.ts";
 import type { Types } from "./types.ts";
 
 /** A top-level `const` that is a route or a service. */
-export type Permit = { readonly file: SourceFile; readonly node: Ast.Node } & (
+export type Declaration = { readonly file: SourceFile; readonly node: Ast.Node } & (
   | ({ readonly kind: "route" } & DeclaredRoute)
   | { readonly kind: "service"; readonly alias: string; readonly settings: JsonObject }
 );
 
-export type Permits = ReadonlyMap<Ast.Node, Permit>;
+export type Declarations = ReadonlyMap<Ast.Node, Declaration>;
 
-export function readPermits(sources: Sources, files: SourceFile[], types: Types, options: PackageOptions): Permits {
-  const permits = new Map<Ast.Node, Permit>();
+export function readDeclarations(
+  sources: Sources,
+  files: SourceFile[],
+  types: Types,
+  options: PackageOptions,
+): Declarations {
+  const declarations = new Map<Ast.Node, Declaration>();
   for (const file of files) {
     for (const node of declarationsOf(sources, file.statements)) {
       const call = (node instanceof sources.ast.VariableDeclaration ? node.initializer : null) as Ast.CallExpression;
@@ -34,18 +41,19 @@ export function readPermits(sources: Sources, files: SourceFile[], types: Types,
       const listed = typeArguments.map((type) => type.range.toString().replace(/\s+/g, " ")).join(", ");
       if (kind === "route") {
         const route = readRoute(sources, file, call, options);
-        const number = permits.size + 1;
-        permits.set(node, { kind, file, node, name: node.name.text, number, route });
+        const name = node.name.text;
+        const number = declarations.size + 1;
+        declarations.set(node, { kind, file, node, name, number, route, parsed: parseRoute(name, route) });
         replace(file, call, `changetype<__Route<${listed}>>(${number})`);
       } else {
         const alias = evaluateAs(sources, file, call.args[0], text);
         const settings = call.args[1] ? evaluateAs(sources, file, call.args[1], table) : {};
-        permits.set(node, { kind, file, node, alias, settings });
+        declarations.set(node, { kind, file, node, alias, settings });
         replace(file, call, `changetype<__Service<${listed}>>(${JSON.stringify(alias)})`);
       }
     }
   }
-  return permits;
+  return declarations;
 }
 
 /** Reads the types that calls decode, and refuses a declaration that the build has not taken. */
