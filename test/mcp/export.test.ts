@@ -42,7 +42,14 @@ test("Codex and opencode get their own formats, with time for a person to answer
   const exported = async (client) => (await toolcell(["export", "mcp", client], { env })).stdout;
   expect(parseToml(await exported("codex"))).toEqual({
     mcp_servers: {
-      toolcell: { command: process.execPath, args: [CLI, "mcp"], env, required: true, tool_timeout_sec: 900 },
+      toolcell: {
+        command: process.execPath,
+        args: [CLI, "mcp"],
+        env,
+        env_vars: expect.arrayContaining(["DISPLAY"]),
+        required: true,
+        tool_timeout_sec: 900,
+      },
     },
   });
   expect(JSON.parse(await exported("opencode"))).toEqual({
@@ -82,7 +89,7 @@ test("a config for an HTTP server names the key's variable, and never holds the 
   const args = ["export", "mcp", "--url", "https://mcp.example.com", "--account", "work"];
   const { stdout, stderr } = await toolcell(args, { env: { TOOLCELL_KEY: "swordfish" } });
   expect(stdout.match(/"https:.*?"/g)).toEqual(Array(6).fill('"https://mcp.example.com/mcp?account=work"'));
-  expect(stdout.match(/TOOLCELL_KEY/g)).toHaveLength(6);
+  expect(stdout.match(/(Bearer \S*|bearer_token_env_var = ")TOOLCELL_KEY/g)).toHaveLength(6);
   expect(stdout).toContain("Claude Desktop cannot read");
   expect(stdout + stderr).not.toContain("swordfish");
 });

@@ -15,7 +15,7 @@ export interface McpClient {
   serialize?(config: JsonObject): string;
   /** For a server that the client starts. */
   config(launch: Launch, platform: NodeJS.Platform): JsonObject;
-  /** For a server at a URL. Absent if the client cannot take the key from the environment. */
+  /** For a server at a URL. Absent if the client would need the key itself in its config. */
   httpConfig?(url: string): JsonObject;
 }
 
@@ -24,6 +24,17 @@ export const KEY_VARIABLE = "TOOLCELL_KEY";
 
 /** Ten minutes for a person to answer, and five for the call. Set only where a client's default is under ten. */
 const TOOL_TIMEOUT_SECONDS = 15 * 60;
+
+/** What a server needs to open a browser on Linux. Codex passes on only the variables that its config names. */
+const DESKTOP_VARIABLES: string[] = [
+  "BROWSER",
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "XDG_CURRENT_DESKTOP",
+  "XDG_RUNTIME_DIR",
+  "DBUS_SESSION_BUS_ADDRESS",
+];
 
 const BRACED = /\$\{.*?\}/;
 
@@ -45,7 +56,11 @@ export const MCP_CLIENTS = {
     place: '.vscode/mcp.json, or the file that the command "MCP: Open User Configuration" opens',
     placeholder: BRACED,
     config: (launch) => ({ servers: { toolcell: { type: "stdio", ...launch } } }),
-    httpConfig: (url) => ({ servers: { toolcell: { type: "http", ...withKey(url, `\${env:${KEY_VARIABLE}}`) } } }),
+    // VS Code asks for the key and stores it, since it is reported not to read variables in headers.
+    httpConfig: (url) => ({
+      inputs: [{ type: "promptString", id: KEY_VARIABLE, description: "Your Toolcell key", password: true }],
+      servers: { toolcell: { type: "http", ...withKey(url, `\${input:${KEY_VARIABLE}}`) } },
+    }),
   },
   onlyoffice: {
     title: "ONLYOFFICE Desktop",
@@ -64,7 +79,7 @@ export const MCP_CLIENTS = {
     place: "~/.codex/config.toml",
     serialize: (config) => toToml(config).trimEnd(),
     // Codex waits one second for a server that is not required, and then starts the turn without its tools.
-    config: (launch) => forCodex({ ...launch, required: true }),
+    config: (launch) => forCodex({ ...launch, env_vars: DESKTOP_VARIABLES, required: true }),
     // Not required, so that Codex still starts when the team's network is out of reach.
     httpConfig: (url) => forCodex({ url, bearer_token_env_var: KEY_VARIABLE }),
   },

@@ -79,7 +79,9 @@ function remoteServer(url: URL, flags: ExportFlags, command: Command): string {
     throw new SetupError(`${serverOption.long} cannot be used with --url: the server's operator sets it.`);
   }
   if (flags.account) url.searchParams.set("account", parseName(flags.account));
-  console.error(`Start the client with your key in ${KEY_VARIABLE}. The operator makes keys with "key issue".`);
+  console.error(
+    `Get a key from the server's operator, and start the client with it in ${KEY_VARIABLE} (VS Code asks).`,
+  );
   return url.href;
 }
 
