@@ -173,7 +173,10 @@ test("a service account signs in with its key", async () => {
   writeFileSync(file, JSON.stringify({ ...key, private_key: privateKey.export({ type: "pkcs8", format: "pem" }) }));
   const vendor = await serve((_incoming, response) => response.end(JSON.stringify({ access_token: drive.token })));
   const flags = [...auth.flags, "--endpoint", `https://oauth2.googleapis.com=${vendor.url}`];
-  expect((await run("login", "google", "--service-account", file, ...flags)).stdout).toContain("robot@example.com");
+  expect((await run("install", googlePackage("notes"), "--yes")).code).toBe(0);
+  const { stdout } = await run("login", "google", "--service-account", file, ...flags);
+  expect(stdout).toContain("robot@example.com");
+  expect(stdout).not.toContain("notes");
   expect((await call("get_file")).ok).toBe(true);
 });
 
