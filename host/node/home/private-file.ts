@@ -1,8 +1,9 @@
 // Files that only their owner can read, and that a crash leaves either old or new.
 import { randomUUID } from "node:crypto";
-import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { sha256 } from "../sha256.ts";
+import { renameSync } from "./rename.ts";
 
 export const PRIVATE_MODE = 0o600;
 

@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
 import type { Stats } from "node:fs";
-import { link, lstat, mkdir, rename, writeFile } from "node:fs/promises";
+import { link, lstat, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { ServiceContext } from "../../core/call/service.ts";
 import { CallError } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
+import { rename } from "../../node/home/rename.ts";
 import { readSource } from "../download.ts";
 import type { NodeServiceOptions } from "../options.ts";
 import { downloadTo, errorCode, onDisk, withScratch } from "./disk.ts";
