@@ -59,6 +59,15 @@ async function everywhere(action, args = {}, { times = 1, retry = {} } = {}) {
   return (await Promise.all(calls)).map(outcomeOf).sort();
 }
 
+/** The audit's lines for those of the user's calls to `action` that made a request. */
+const auditOf = async (action) => {
+  const lines = await operator("audit", "--user", user, "--tool", `google-drive.${action}`, "--json");
+  return lines
+    .split("\n")
+    .flatMap((line) => (line ? JSON.parse(line) : []))
+    .filter(({ requests }) => requests?.length > 0);
+};
+
 const all = (outcome, count = hosts.length) => Array(count).fill(outcome);
 
 beforeAll(async () => {
@@ -157,6 +166,38 @@ test("nothing is sent while the store is down, and its restart loses nothing and
   await valkey.start();
   await eventually(async () => expect(await everywhere("list_files")).toEqual(all("complete")));
   await write.expectNothingLostOrRepeated();
+});
+
+test("a host that is stopped while the store is down has its write on record", async () => {
+  const write = await startSlowWrite();
+  await valkey.kill();
+  await Promise.all([hosts[0].stop("SIGTERM"), write.reply]);
+  await valkey.start();
+  hosts[0] = await startHost();
+  expect(await auditOf("create_folder")).toMatchObject([{ unfinished: true, requests: [{ method: "POST" }] }]);
+  await eventually(async () => expect(await everywhere("list_files")).toEqual(all("complete")));
+});
+
+test("a store that is paused as a call ends gives its line once", async () => {
+  const write = await startSlowWrite();
+  await valkey.pauseDuring(() => eventually(() => expect(hosts[0].log()).toContain("The audit log is falling behind")));
+  expect(await write.reply).toBe("complete");
+  await eventually(async () => expect(await everywhere("list_files")).toEqual(all("complete")));
+  const lines = await auditOf("create_folder");
+  expect(lines.map(({ unfinished, requests }) => [unfinished, requests.at(-1).status])).toEqual([[undefined, 200]]);
+});
+
+test("of the hosts that replace one version of a file at once, one wins", async () => {
+  await operator("grant", "google-drive.replace_content", "--user", user);
+  const { version } = (await call(hosts[0], "get_file", { file_id: "notes" })).json.result.structuredContent.file;
+  drive.inject({ on: /^upload|files.update/, delayMs: 500, times: Infinity });
+  const outcomes = await everywhere("replace_content", {
+    file_id: "notes",
+    content: "Mine",
+    expected_version: version,
+  });
+  expect(outcomes).toEqual(["complete", ...all("version_conflict", 2)]);
+  expect(writes()).toHaveLength(1);
 });
 
 test("the audit stream has the calls of every host", async () => {

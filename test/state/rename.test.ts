@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../support/cli.ts";
 
 /** The errors that the next renames meet, as when a scanner on Windows holds the file. */
@@ -49,6 +49,6 @@ test("so is a saved file", async () => {
   await save("contract");
   runOn("win32");
   errors = ["EPERM", "EBUSY"];
-  expect(await save("notes")).toMatchObject({ ok: true });
+  expect(await save("notes")).toEqual({ ok: true, output: expect.anything() });
   expect([errors, fs.readFileSync(join(folder, "saved"), "utf8")]).toEqual([[], expect.stringContaining("# Notes")]);
 });

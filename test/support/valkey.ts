@@ -9,6 +9,8 @@ export interface Valkey {
   readonly url: string;
   /** Kills the server as a crash would. What it acknowledged stays on disk. */
   kill(): Promise<void>;
+  /** Freezes the server until `work` ends. Commands that reach it meanwhile run late. */
+  pauseDuring(work: () => Promise<unknown>): Promise<void>;
   /** Starts it again, on the same port and data. */
   start(): Promise<void>;
   /** Kills it and deletes its data. */
@@ -44,6 +46,10 @@ export async function startValkey(...settings: string[]): Promise<Valkey> {
     url: `redis://127.0.0.1:${port}`,
     start,
     kill,
+    async pauseDuring(work) {
+      server?.kill("SIGSTOP");
+      await work().finally(() => server?.kill("SIGCONT"));
+    },
     async close() {
       await kill();
       rmSync(folder, { recursive: true, force: true });

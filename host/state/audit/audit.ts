@@ -76,8 +76,8 @@ export function createAudit(store: Store): Audit {
     async recordWrite(entry) {
       writing.add(entry.id);
       // Only the new request, or a call with many writes would store the first ones over and over.
-      const record = { ...recordOf(entry), requests: entry.requests.slice(-1), unfinished: true };
-      await store.appendAudit(record, { user: entry.user, flush: true });
+      const requests = entry.requests.slice(-1).filter(({ status, failure }) => (status ?? failure) === undefined);
+      await store.appendAudit({ ...recordOf(entry), requests, unfinished: true }, { user: entry.user, flush: true });
     },
     record(entry) {
       const appends = appendsFor(store, recordOf(entry), writing.delete(entry.id));
