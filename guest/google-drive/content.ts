@@ -1,7 +1,8 @@
 // Where a file's bytes are: stored ones are downloaded, and Google's own formats are exported.
-import { Box, Empty, Failure, FailureKind, parse, Request, route } from "toolcell/guest/sdk";
+import { Box, Empty, Failure, FailureKind, parse, Request, Response, route } from "toolcell/guest/sdk";
 import { Source } from "toolcell/guest/sdk/services/transfer";
-import { holdsOneTab, PDF } from "./formats";
+import { isTooLargeToExport } from "./errors";
+import { holdsOneTab, linkFormatOf, PDF } from "./formats";
 import { Resolved, Shortcut, TARGET_PATH } from "./lookup";
 import { DOCUMENT, FOLDER, isNative, PRESENTATION, SPREADSHEET } from "./mime";
 
@@ -30,15 +31,28 @@ export class ContentResult {
   }
 }
 
-const MEDIA = { query: { alt: "media", supportsAllDrives: true } };
-const EXPORT = { query: { mimeType: "*" } };
+/** Where Google may send a download on to. */
+export const CONTENT_HOSTS = ["*.googleusercontent.com", "drive.usercontent.google.com"];
+
+const MEDIA = { query: { alt: "media", supportsAllDrives: true }, redirects: CONTENT_HOSTS };
+// An export has no checksum. With `accept`, the host can at least tell it from a captive portal's page.
+const EXPORT = { query: { mimeType: "*" }, headers: { accept: "*" }, redirects: CONTENT_HOSTS };
+const EXPORT_LINK = {
+  query: { id: { $oneOf: ["{metadata.id}", "{target.id}"] }, exportFormat: "*" },
+  headers: { accept: "*" },
+  redirects: CONTENT_HOSTS,
+};
 
 const media = route<Empty>("GET /drive/v3/files/{file_id}", MEDIA);
 const exported = route<Empty>("GET /drive/v3/files/{file_id}/export", EXPORT);
 const targetMedia = route<Empty>(`GET ${TARGET_PATH}`, MEDIA);
 const targetExported = route<Empty>(`GET ${TARGET_PATH}/export`, EXPORT);
+// The addresses that Drive gives in a file's `exportLinks`. They are not held to the 10 MB of `files.export`.
+const docLink = route<Empty>("GET https://docs.google.com/feeds/download/documents/export/Export", EXPORT_LINK);
+const sheetLink = route<Empty>("GET https://docs.google.com/spreadsheets/export", EXPORT_LINK);
+const slidesLink = route<Empty>("GET https://docs.google.com/feeds/download/presentations/Export", EXPORT_LINK);
 
-/** Null for a stored file. Otherwise `asked`, or the given default for a Doc, a Sheet or Slides. */
+/** The type to export as: null for a stored file. Otherwise `asked`, or the given default for a Doc, a Sheet or Slides. */
 export function exportType(
   type: string,
   asked: string | null,
@@ -57,9 +71,21 @@ export function exportType(
 }
 
 export function contentRequest(found: Resolved, exportType: string | null): Request<Empty> {
-  if (!found.shortcut) return exportType ? exported.with("mimeType", exportType) : media.request();
-  const request = exportType ? targetExported.with("mimeType", exportType) : targetMedia.request();
-  return request.with("id", found.file.id);
+  const id = found.file.id;
+  if (!exportType) return found.shortcut ? targetMedia.with("id", id) : media.request();
+  const request = found.shortcut ? targetExported.with("id", id) : exported.request();
+  return request.with("mimeType", exportType).with("accept", exportType);
+}
+
+/** The export link to try next, if `refusal` says that the file is too large and it has a link of that type. */
+export function largeExportSource(found: Resolved, exportType: string | null, refusal: Response | null): Source | null {
+  if (!exportType || !refusal || !isTooLargeToExport(refusal)) return null;
+  const kind = found.file.mimeType;
+  const format = linkFormatOf(exportType);
+  if (!format || (kind !== DOCUMENT && kind !== SPREADSHEET && kind !== PRESENTATION)) return null;
+  const link = kind === DOCUMENT ? docLink : kind === SPREADSHEET ? sheetLink : slidesLink;
+  const request = link.with("id", found.file.id).with("exportFormat", format).with("accept", exportType);
+  return { request: request.describe(), size: null, md5: null, sha256: null };
 }
 
 export function contentSource(found: Resolved, exportType: string | null): Source {

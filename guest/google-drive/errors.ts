@@ -21,15 +21,26 @@ class ErrorReply {
 const QUOTED_LENGTH: i32 = 220;
 const WAIT: string = "Wait a minute, then try again.";
 
+/** The failure's message for a reply outside 2xx: what Google said, and what to do next. */
 export function explain(response: Response): string {
   const reply = response.tryJson<ErrorReply>();
-  const reason = reply ? firstReason(reply.error.errors, firstReason(reply.error.details, "")) : "";
+  const reason = reasonOf(response);
   const said = (reply ? reply.error.message : response.text()).substring(0, QUOTED_LENGTH);
   const advice = adviceOnReason(fold(reason), said);
   const named = reason !== "" ? ` (${reason.substring(0, 60)})` : "";
   const sentence = said === "" || said.endsWith(".") ? said : `${said}.`;
   const next = advice ? advice : adviceOnStatus(response.status);
   return `Drive answered ${response.status}${named}: ${sentence} ${next}`.trim();
+}
+
+/** Whether `files.export` refused the file for its size. */
+export function isTooLargeToExport(response: Response): bool {
+  return response.status === 403 && reasonOf(response) === "exportSizeLimitExceeded";
+}
+
+/** Whether the API that was asked is not enabled in the Cloud project. */
+export function isApiDisabled(response: Response): bool {
+  return response.status === 403 && meansDisabled(fold(reasonOf(response)));
 }
 
 /** Whether an earlier attempt of this write may have taken effect. */
@@ -55,8 +66,24 @@ export function checkDeleted(response: Response): void {
 }
 
 /** For a page that a captive portal or a proxy sent in place of Drive's reply. */
-export function notFromDrive(): Failure {
+function notFromDrive(): Failure {
   return malformedReply("it does not look like Drive's. Check whether the network needs a sign-in.");
+}
+
+/** Fails if a web page came in place of content of this type. */
+export function checkContent(response: Response, type: string): Response {
+  const sent = response.check().header("content-type");
+  if (sent !== null && sent.startsWith("text/html") && !type.includes("html")) throw notFromDrive();
+  return response;
+}
+
+function reasonOf(response: Response): string {
+  const reply = response.tryJson<ErrorReply>();
+  return reply ? firstReason(reply.error.errors, firstReason(reply.error.details, "")) : "";
+}
+
+function meansDisabled(reason: string): bool {
+  return reason === "accessnotconfigured" || reason === "servicedisabled";
 }
 
 function firstReason(reasons: Reason[] | null, otherwise: string): string {
@@ -76,13 +103,11 @@ function adviceOnReason(reason: string, said: string): string | null {
   if (reason === "insufficientpermissions" || reason === "accesstokenscopeinsufficient") {
     return "The sign-in lacks the scope for this. Run `toolcell login google` and allow every permission.";
   }
-  if (reason === "accessnotconfigured" || reason === "servicedisabled") {
-    return "Enable the Drive API in the Google Cloud project of the OAuth client.";
-  }
+  if (meansDisabled(reason)) return "Enable the Drive API in the Google Cloud project of the OAuth client.";
   if (reason === "insufficientfilepermissions") return "This account's role on the file is too low. Ask its owner.";
   if (reason === "appnotauthorizedtofile") return "Sign in with the full `drive` scope.";
   if (reason === "exportsizelimitexceeded") {
-    return "Drive exports at most 10 MB, so retrying will not help. Try text/plain or text/csv, or open the file's link.";
+    return "Drive exports at most 10 MB this way. Try an Office format, PDF or plain text, or open the file's link.";
   }
   if (reason === "invalidsharingrequest") {
     return "Access may have been given and only the email failed: check list_permissions.";

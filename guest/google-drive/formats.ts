@@ -53,6 +53,18 @@ export function conversionOf(type: string | null): string {
   return converted;
 }
 
+/** The name of an export type in an export link. */
+export function linkFormatOf(type: string): string | null {
+  if (type === "text/markdown") return "markdown";
+  const at = FORMATS.indexOf(type);
+  return at % 3 === 1 ? FORMATS[at - 1] : null;
+}
+
+/** Whether a file of this type, which Drive can convert, keeps images, formulas and a Sheet's tabs. */
+export function isOffice(type: string): bool {
+  return type.startsWith("application/") && type !== PDF;
+}
+
 export function holdsOneTab(type: string | null): bool {
   return type === CSV || type === TSV;
 }

@@ -1,6 +1,7 @@
 // Reading text in the tool's own memory, for a host that has no services.
 import { Box, Empty, encodeUtf8, Failure, FailureKind, Request, Text } from "toolcell/guest/sdk";
 import { Reading, Slice } from "toolcell/guest/sdk/services/documents";
+import { checkContent } from "./errors";
 import { PDF } from "./formats";
 
 /** The bytes, their text and a copy must fit in the 10 MiB that IronClaw gives. */
@@ -13,7 +14,7 @@ export function readInline(request: Request<Empty>, reading: Reading): Slice {
     throw needsService("This type of file");
   if (reading.sheet || reading.encoding) throw needsService('"sheet" or "encoding"');
   if (size && size.value > MAX_BYTES) throw needsService("A file over 1 MB");
-  const response = request.fetch().check();
+  const response = checkContent(request.fetch(), reading.mime_type);
   if (response.bytes.length > MAX_BYTES) throw needsService("A file over 1 MB");
   const text = response.text();
   // Each invalid byte has become a replacement character, which takes three.

@@ -15,6 +15,7 @@ definePackage({
   credential: {
     vendor: "google",
     handle: "google_runtime_token",
+    audiences: ["https://docs.googleapis.com", "https://sheets.googleapis.com", "https://docs.google.com"],
     injection: { type: "header", name: "authorization", prefix: "Bearer " },
     scopes: { read: [READ_SCOPE], write: [WRITE_SCOPE] },
     auth: {
@@ -47,7 +48,7 @@ definePackage({
       read_only_params: { include_granted_scopes: "false" },
       service_accounts: true,
       instructions:
-        "In Google Cloud, enable the Drive API, make an OAuth client of the type Desktop app, " +
+        "In Google Cloud, enable the Drive, Docs and Sheets APIs, make an OAuth client of the type Desktop app, " +
         "and download its JSON file. docs/google-setup.md has the steps.",
       setup_url: "https://console.cloud.google.com/auth/clients",
       expiry_note:

@@ -19,6 +19,7 @@ export const replace = route<FileDetails>("PATCH /upload/drive/v3/files/{file_id
   when: "file_id",
   query: [DETAILS_QUERY, RESUMABLE],
   headers: ANY_TYPE,
+  precondition: "{metadata.version}",
 });
 
 /** Fails unless Drive has what was sent, as far as it says. */

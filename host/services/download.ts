@@ -69,10 +69,13 @@ export async function download<T>(
 async function* bytesFrom(position: number, request: OutboundRequest, egress: Egress): Chunks {
   const reply = await egress.download(request, position);
   if (!isSuccess(reply.status)) throw new ErrorReply({ ...reply, body: await buffer(reply.body) });
+  const isUnexpectedPage = /^text\/html/i.test(reply.headers["content-type"] ?? "") && !acceptsHtml(request);
   // A server that ignores Range starts again.
   let unwanted = reply.status === 206 ? 0 : position;
   try {
     for await (const chunk of reply.body) {
+      // Thrown from inside the loop, which closes the connection.
+      if (isUnexpectedPage) throw unexpectedPage();
       if (chunk.length > unwanted) yield chunk.subarray(unwanted);
       unwanted = Math.max(0, unwanted - chunk.length);
     }
@@ -120,4 +123,14 @@ async function* verified(source: Source, chunks: Chunks, received: Received): Ch
 function mismatch(code: string, problem: string): CallError {
   const message = `The download ${problem}, and was discarded. The file may have just changed: try again.`;
   return new CallError("operation_failed", code, message);
+}
+
+/** A request that names another type in `accept` does not want a web page, such as a captive portal sends. */
+function acceptsHtml({ headers: { accept } }: OutboundRequest): boolean {
+  return accept === undefined || /html|\*/i.test(accept);
+}
+
+function unexpectedPage(): CallError {
+  const message = "A web page came in place of the file. Check whether the network needs a sign-in.";
+  return new CallError("operation_failed", "malformed_reply", message);
 }

@@ -6,6 +6,7 @@ import { type Method, RawReply, type Request, type Settings } from "./method.ts"
 import { ACCOUNT_METHODS } from "./methods/account.ts";
 import { COMMENT_METHODS } from "./methods/comments.ts";
 import { CONTENT_METHODS } from "./methods/content.ts";
+import { EDITOR_METHODS } from "./methods/editors.ts";
 import { FILE_METHODS } from "./methods/files.ts";
 import { PERMISSION_METHODS } from "./methods/permissions.ts";
 import { SEARCH_METHODS } from "./methods/search.ts";
@@ -28,6 +29,12 @@ export interface Exchange {
 
 const COMMON_QUERY = ["alt", "fields", "prettyPrint", "quotaUser"];
 
+/** Every method that the simulator serves. Uploads keep their sessions in the list, so each server needs its own. */
+export function allMethods(): Method[] {
+  const groups = [SEARCH_METHODS, FILE_METHODS, CONTENT_METHODS, PERMISSION_METHODS, COMMENT_METHODS];
+  return [...groups.flat(), ...ACCOUNT_METHODS, ...EDITOR_METHODS, ...uploadMethods()];
+}
+
 export class Api {
   readonly tokens = new Map<string, Identity>();
   readonly #store: Store;
@@ -37,11 +44,7 @@ export class Api {
   constructor(store: Store, settings: Settings) {
     this.#store = store;
     this.#settings = settings;
-    const groups = [SEARCH_METHODS, FILE_METHODS, CONTENT_METHODS, PERMISSION_METHODS, COMMENT_METHODS];
-    this.#routes = [...groups.flat(), ...ACCOUNT_METHODS, ...uploadMethods()].map((method) => [
-      routePattern(method.route),
-      method,
-    ]);
+    this.#routes = allMethods().map((method) => [routePattern(method.route), method]);
   }
 
   begin(verb: string, url: URL, headers: IncomingHttpHeaders): Exchange {

@@ -2,12 +2,12 @@
 import { strFromU8, unzipSync } from "fflate";
 import { decodeText } from "../core/common/text.ts";
 import { DriveError } from "./errors.ts";
-import { type Content, DOCUMENT, PRESENTATION, SPREADSHEET, type Tabs } from "./model.ts";
+import { type Cell, type Content, DOCUMENT, PRESENTATION, SPREADSHEET, shownValue, type Tabs } from "./model.ts";
 import { DOCX, escapeXml, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "./render.ts";
 
 type Exporter = (content: Content) => string | Uint8Array;
 
-const EMPTY_SHEET: Tabs = { Sheet1: [] };
+export const EMPTY_SHEET: Tabs = { Sheet1: [] };
 
 export const EXPORTERS: Record<string, Record<string, Exporter>> = {
   [DOCUMENT]: {
@@ -44,7 +44,7 @@ export const IMPORTS: Record<string, string> = {
 
 /** What full-text search sees. */
 export function textOf({ bytes, tabs, slides }: Content): string {
-  if (tabs) return Object.values(tabs).flat(2).join(" ");
+  if (tabs) return Object.values(tabs).flat(2).map(shownValue).join(" ");
   return slides?.join("\n\n") ?? bytes.toString().replace(/^\[image\d+\]: <data:.*$|!\[\]\[image\d+\]/gm, "");
 }
 
@@ -68,20 +68,26 @@ function officeWords(bytes: Buffer): string {
   }
 }
 
-function parseRows(text: string, separator: string): string[][] {
-  const rows: string[][] = [[]];
+function parseRows(text: string, separator: string): Cell[][] {
+  const rows: Cell[][] = [[]];
   const cell = new RegExp(`(?:"((?:[^"]|"")*)"|([^${separator}\\r\\n]*))(${separator}|\\r\\n?|\\n|$)`, "g");
   for (const [, quoted, bare = "", end] of text.replace(/\r?\n$/, "").matchAll(cell)) {
-    rows.at(-1)?.push(quoted?.replaceAll('""', '"') ?? bare);
+    rows.at(-1)?.push(importedCell(quoted?.replaceAll('""', '"') ?? bare));
     if (end === "") break;
     if (end !== separator) rows.push([]);
   }
   return rows;
 }
 
+/** An import reads a cell as if it were typed, whether or not it is in quotes. */
+function importedCell(text: string): Cell {
+  if (/^(=.|[+-][a-z])/i.test(text)) return { formula: text.replace(/^=?/, "=") };
+  return text.replace(/^'/, "");
+}
+
 function firstTab(tabs: Tabs | undefined, separator: string): string {
   const rows = Object.values(tabs ?? EMPTY_SHEET)[0] ?? [];
-  return rows.map((row) => row.map(String).map(quoteCell).join(separator)).join("\r\n");
+  return rows.map((row) => row.map(shownValue).map(String).map(quoteCell).join(separator)).join("\r\n");
 }
 
 function quoteCell(cell: string): string {

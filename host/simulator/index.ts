@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { Api } from "./api.ts";
 import { type Fault, Faults, type RandomFaults } from "./faults.ts";
 import type { Settings } from "./method.ts";
+import { CONTENT_ORIGIN } from "./methods/content.ts";
 import type { StoredFile } from "./model.ts";
 import { seedSamples } from "./samples.ts";
 import { DEFAULT_USER, type FileSeed, type SharedDriveSeed, seedFile, seedSharedDrive } from "./seed.ts";
@@ -12,6 +13,15 @@ import { type SeenRequest, serve } from "./serve.ts";
 import { Store } from "./store.ts";
 
 export type { SeenRequest };
+
+/** Google's servers that the simulator stands in for. It tells them apart by path. */
+const ORIGINS = [
+  "https://www.googleapis.com",
+  "https://docs.googleapis.com",
+  "https://sheets.googleapis.com",
+  "https://docs.google.com",
+  CONTENT_ORIGIN,
+];
 
 interface DriveSimulatorOptions extends Partial<Settings> {
   /** Default: any free port. It listens on 127.0.0.1 only. */
@@ -67,7 +77,8 @@ export interface DriveSimulator {
 export async function startDriveSimulator(options: DriveSimulatorOptions = {}): Promise<DriveSimulator> {
   const { port = 0, token, samples = true, onRequest } = options;
   const { maxPageSize = Infinity, incompleteSearch = false, quotaBytes = 15 * 2 ** 30 } = options;
-  const initial: Settings = { maxPageSize, incompleteSearch, quotaBytes };
+  const { redirectDownloads = false, disabledApis = [] } = options;
+  const initial: Settings = { maxPageSize, incompleteSearch, quotaBytes, redirectDownloads, disabledApis };
   const settings = { ...initial };
   const store = new Store();
   const api = new Api(store, settings);
@@ -81,6 +92,7 @@ export async function startDriveSimulator(options: DriveSimulatorOptions = {}): 
   }
   function reset(): void {
     store.files.clear();
+    store.tickets.clear();
     store.changes.length = 0;
     requests.length = 0;
     faults.clear();
@@ -106,7 +118,7 @@ export async function startDriveSimulator(options: DriveSimulatorOptions = {}): 
   return {
     ...{ url, settings, requests, issueToken, revise, reset },
     token: issueToken({ token }),
-    endpoints: { "https://www.googleapis.com": url },
+    endpoints: Object.fromEntries(ORIGINS.map((origin) => [origin, url])),
     addFile: (seed) => seedFile(store, seed),
     addSharedDrive: (seed) => seedSharedDrive(store, seed),
     file: (id) => store.files.get(id),

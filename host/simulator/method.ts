@@ -14,6 +14,10 @@ export interface Settings {
   incompleteSearch: boolean;
   /** What each user may store. A service account has none. */
   quotaBytes: number;
+  /** Downloads and exports answer 307, and their bytes come from a host under googleusercontent.com. */
+  redirectDownloads: boolean;
+  /** The APIs that are not enabled in the Cloud project. */
+  disabledApis: readonly ("docs" | "sheets")[];
 }
 
 export interface Request {

@@ -21,13 +21,26 @@ export interface Permission {
   expirationTime?: string;
 }
 
+/** The simulator computes nothing: a formula shows the `value` that it was seeded with. */
+export type Cell = string | number | { readonly formula: string; readonly value?: string | number };
+
 /** A Sheet's rows, by the name of each tab. */
-export type Tabs = Record<string, (string | number)[][]>;
+export type Tabs = Record<string, Cell[][]>;
+
+export interface DocTab {
+  title: string;
+  markdown: string;
+  children?: DocTab[];
+}
 
 export interface Content {
   /** The stored bytes. For a Doc, its Markdown. */
   bytes: Buffer;
   tabs?: Tabs;
+  /** Of a Doc with several tabs. Its `bytes` hold them all. */
+  docTabs?: DocTab[];
+  /** How many charts a Sheet's first tab has. */
+  charts?: number;
   /** The text of each slide. */
   slides?: string[];
   /** By MIME type: exports that are served as they are instead of being rendered. */
@@ -84,7 +97,7 @@ export interface StoredFile {
   appCreated: boolean;
   /** Whether it is the root of a shared drive. */
   sharedDrive?: boolean;
-  /** Every export is refused as too large. */
+  /** `files.export` refuses it as too large. Its export links still work. */
   exportTooLarge?: boolean;
   /** A folder whose children only those with access given on the folder itself can list. */
   limitedAccess?: boolean;
@@ -96,4 +109,8 @@ export function isNative(mimeType: string): boolean {
 
 export function atLeast(role: Role | undefined, needed: Role): boolean {
   return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
+}
+
+export function shownValue(cell: Cell): string | number {
+  return typeof cell === "object" ? (cell.value ?? "") : cell;
 }

@@ -1,6 +1,6 @@
 // The smallest PDF and Office files that real parsers accept.
 import { strToU8, zipSync } from "fflate";
-import type { Tabs } from "./model.ts";
+import type { Cell, Tabs } from "./model.ts";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 export const DOCX = `${OFFICE}.wordprocessingml.document`;
@@ -43,10 +43,15 @@ export function renderXlsx(tabs: Tabs): Uint8Array {
   return officeFile(XLSX, "xl", "workbook.xml", xml, parts);
 }
 
-function renderRow(row: (string | number)[], index: number): string {
+function renderRow(row: Cell[], index: number): string {
   const cells = row.map((value, column) => {
     const place = `r="${columnName(column)}${index + 1}"`;
     if (typeof value === "number") return `<c ${place}><v>${value}</v></c>`;
+    if (typeof value === "object") {
+      const result = value.value === undefined ? "" : `<v>${escapeXml(String(value.value))}</v>`;
+      const type = typeof value.value === "string" ? ' t="str"' : "";
+      return `<c ${place}${type}><f>${escapeXml(value.formula.slice(1))}</f>${result}</c>`;
+    }
     return `<c ${place} t="inlineStr"><is><t>${escapeXml(value)}</t></is></c>`;
   });
   return `<row r="${index + 1}">${cells.join("")}</row>`;

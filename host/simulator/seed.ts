@@ -1,6 +1,7 @@
 import {
   type Content,
   DOCUMENT,
+  type DocTab,
   FOLDER,
   type Permission,
   PRESENTATION,
@@ -17,7 +18,7 @@ export const DEFAULT_USER = "owner@example.com";
 type Stored = "id" | "mimeType" | "description" | "parent" | "modifiedTime" | "starred" | "trashed" | "target";
 type Traits = "resourceKey" | "appCreated" | "exportTooLarge" | "limitedAccess";
 
-/** `markdown` makes a Doc, `tabs` a Sheet, `slides` a presentation, `target` a shortcut and `folder` a folder. */
+/** `markdown` or `docTabs` makes a Doc, `tabs` a Sheet, `slides` a presentation, `target` a shortcut and `folder` a folder. */
 export interface FileSeed extends Partial<Pick<StoredFile, Stored | Traits>>, Omit<Content, "bytes"> {
   name: string;
   owner?: string;
@@ -44,16 +45,16 @@ export interface SharedDriveSeed {
 }
 
 export function seedFile(store: Store, seed: FileSeed): StoredFile {
-  const { owner = DEFAULT_USER, folder, content, markdown, tabs, slides, exports, ...rest } = seed;
+  const { owner = DEFAULT_USER, folder, content, markdown, tabs, docTabs, charts, slides, exports, ...rest } = seed;
   const { permissions = [], comments = [], ...fields } = rest;
   const mimeType = seed.mimeType ?? impliedType(seed);
   const parent = seed.parent ?? store.root(owner).id;
   if (!store.files.has(parent)) throw new Error(`Add the folder ${parent} before ${seed.name}, which it holds.`);
   const hasContent = mimeType !== FOLDER && mimeType !== SHORTCUT;
-  const bytes = Buffer.from(content ?? markdown ?? "");
+  const bytes = Buffer.from(content ?? markdown ?? markdownOf(docTabs));
   const file = store.add(
     { ...fields, mimeType, parent, creator: owner },
-    hasContent ? { bytes, tabs, slides, exports } : undefined,
+    hasContent ? { bytes, tabs, docTabs, charts, slides, exports } : undefined,
   );
   for (const permission of permissions) store.grant(file, permission);
   file.comments = comments.map(({ quote, resolved = false, replies = [], ...comment }) => ({
@@ -78,7 +79,12 @@ export function seedSharedDrive(store: Store, seed: SharedDriveSeed): StoredFile
 function impliedType(seed: FileSeed): string {
   if (seed.folder) return FOLDER;
   if (seed.target !== undefined) return SHORTCUT;
-  if (seed.markdown !== undefined) return DOCUMENT;
+  if (seed.markdown !== undefined || seed.docTabs) return DOCUMENT;
   if (seed.tabs) return SPREADSHEET;
   return seed.slides ? PRESENTATION : "text/plain";
+}
+
+/** Drive's Markdown export has every tab, each under its title. */
+function markdownOf(tabs: DocTab[] = []): string {
+  return tabs.map(({ title, markdown, children }) => `# ${title}\n\n${markdown}\n\n${markdownOf(children)}`).join("");
 }

@@ -7,7 +7,7 @@ import { errorReply, type Fault, type Faults } from "./faults.ts";
 export interface SeenRequest {
   /**
    * Drive's name for the method, such as `files.update`. Transfers are `files.media`, `revisions.media`,
-   * `upload.create`, `upload.update` and `upload.chunk`.
+   * `export.link`, `content.get` (after a redirect), `upload.create`, `upload.update` and `upload.chunk`.
    */
   readonly operation: string;
   readonly method: string;

@@ -17,6 +17,8 @@ export class Store {
   readonly changes: Change[] = [];
   /** The ids that `generateIds` gave out, with the type that each is for. */
   readonly generatedIds = new Map<string, string>();
+  /** What a download was redirected to, by the ticket in its address. */
+  readonly tickets = new Map<string, { readonly type: string; readonly bytes: Buffer }>();
   #idCount = 0;
   #lastTime = 0;
 

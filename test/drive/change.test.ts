@@ -100,6 +100,8 @@ describe("replace_content", () => {
     [{ markdown: `${"Text. ".repeat(170_000)}![][image1]\n\n[image1]: <data:image/png;base64,AAAA>` }, "text/markdown"],
     [{ markdown: "Photos", exportTooLarge: true }, "text/html"],
     [{ tabs: { A: [[1]], B: [[2]] } }, "text/csv"],
+    [{ tabs: { A: [[1, { formula: "=A1*2", value: 2 }]] } }, "text/csv"],
+    [{ tabs: { A: [[1]] }, charts: 1 }, "text/csv"],
   ])("drops no images or tabs unless that is allowed (%#)", async (seed, mime_type) => {
     const change = { file_id: drive.addFile({ name: "Rich", ...seed }).id, content: "a", mime_type };
     expect(await fails("replace_content", change)).toMatchObject({
@@ -109,6 +111,41 @@ describe("replace_content", () => {
     expect(writes()).toEqual([]);
     await ok("replace_content", { ...change, allow_loss: true });
     expect(textOf(change.file_id)).toBe("a");
+  });
+
+  const tab = (title, children = undefined) => ({ title, markdown: "Text", children });
+
+  test.each([[[tab("A"), tab("B")]], [[tab("A", [tab("B")])]]])("merges no tabs of a Doc (%#)", async (docTabs) => {
+    const change = { file_id: drive.addFile({ name: "Tabs", docTabs }).id, content: "a" };
+    const failure = await fails("replace_content", change);
+    expect(failure).toMatchObject({ code: "content_would_be_lost", message: expect.stringContaining("tabs") });
+    expect(writes()).toEqual([]);
+    await ok("replace_content", { ...change, allow_loss: true });
+    expect(textOf(change.file_id)).toBe("a");
+  });
+
+  test.each([[[]], [[["formulaValue", "", 1]]]])("replaces a Sheet of one tab with only values: %j", async (rows) => {
+    const { id } = drive.addFile({ name: "Plain", tabs: { A: rows } });
+    await ok("replace_content", { file_id: id, content: "a,b" });
+    expect(textOf(id)).toBe("a,b");
+  });
+
+  test.each([
+    ["docs", { markdown: "Text" }, "Docs API"],
+    ["sheets", { tabs: { A: [[1]] } }, "Sheets API"],
+  ])("changes nothing if the %s API cannot say what would be lost", async (api, seed, name) => {
+    drive.settings.disabledApis = [api];
+    const change = { file_id: drive.addFile({ name: "A", ...seed }).id, content: "a" };
+    const failure = await fails("replace_content", change);
+    expect(failure).toMatchObject({ code: "content_would_be_lost", message: expect.stringContaining(name) });
+    expect(writes()).toEqual([]);
+    await ok("replace_content", { ...change, allow_loss: true });
+  });
+
+  test.each(["files.export", "documents.get"])("takes no portal's page for the answer to %s", async (on) => {
+    drive.inject({ on, status: 200, headers: { "content-type": "text/html" } });
+    expect((await fails("replace_content", { file_id: "handbook", content: "a" })).code).toBe("malformed_reply");
+    expect(writes()).toEqual([]);
   });
 
   test("leaves a Doc alone if it cannot look for images", async () => {

@@ -284,10 +284,10 @@ describe("failures", () => {
 describe("the package", () => {
   const where = (holds) => definition.tools.filter(holds).map(({ id }) => id.replace("google-drive.", ""));
 
-  test("names, descriptions and input schemas fit in 20 KB, and the component in 100 KB", () => {
+  test("names, descriptions and input schemas fit in 20 KB, and the component in 110 KB", () => {
     const listed = definition.tools.map(({ id, description, inputSchema }) => ({ name: id, description, inputSchema }));
     expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(20_000);
-    expect(statSync(shippedPath("dist/packages/google-drive/wasm/google-drive.wasm")).size).toBeLessThan(100_000);
+    expect(statSync(shippedPath("dist/packages/google-drive/wasm/google-drive.wasm")).size).toBeLessThan(110_000);
   });
 
   test("a write asks and needs the full scope, and only a model may call anything", () => {

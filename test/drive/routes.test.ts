@@ -16,7 +16,7 @@ const host = await createHost({
   credentials: { google: drive.token },
   approve: async (request) => approved.push(request.arguments) > 0,
   transport: async ({ method, url, headers, body }) => {
-    const response = await fetch(url.replace("https://www.googleapis.com", drive.url), { method, headers, body });
+    const response = await fetch(url.replace(new URL(url).origin, drive.url), { method, headers, body });
     const reply = response.body ? await buffer(response.body) : Buffer.alloc(0);
     const type = headers["content-type"] && { "content-type": headers["content-type"] };
     exchanges.push({

@@ -98,10 +98,13 @@ test.each([
   [{ mimeType: "application/vnd.google-apps.form" }, "not_exportable", "link"],
   [{ content: noise(100), mimeType: "image/png" }, "not_text", "not UTF-8 text"],
   [{ content: renderPdf([""]), mimeType: "application/pdf" }, "no_text_layer", "no text layer"],
-  [{ markdown: "Big", exportTooLarge: true }, "api_status_403", "10 MB"],
 ])("what has no text to give is a failure, tried once: %#", async (seed, code, words) => {
   expect(await read(add(seed))).toMatchObject({ code, message: expect.stringContaining(words) });
   expect(count("files.export") + count("files.media")).toBeLessThan(2);
+});
+
+test("a Doc that is too large for files.export is read through its export link", async () => {
+  expect((await read(add({ markdown: "Big", exportTooLarge: true }))).content).toBe("Big");
 });
 
 test("a 401 on the content has the contract's code", async () => {

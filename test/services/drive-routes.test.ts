@@ -25,6 +25,21 @@ test.each(["download_file", "save_file"])("%s reaches only the approved file", (
   expect([reads("a"), reads("b")]).toEqual([true, false]);
 });
 
+test("every write that replaces content is exclusive on its file, and is retried only at the same version", () => {
+  const replacing = definition.tools.flatMap(({ id, exclusive, routes }) =>
+    Object.values(routes)
+      .filter(({ method, url }) => method === "PATCH" && url.includes("/upload/"))
+      .map(({ precondition }) => [id, exclusive, precondition]),
+  );
+  expect(replacing).toEqual(
+    ["replace_content", "restore_revision", "upload_from_path"].map((action) => [
+      `google-drive.${action}`,
+      "file_id",
+      "{metadata.version}",
+    ]),
+  );
+});
+
 test("upload_from_path writes only the approved name, folder or file", () => {
   const creates = (args, json) => admits("upload_from_path", args, "POST /upload/drive/v3/files", json);
   const replaces = (args, id) => admits("upload_from_path", args, `PATCH /upload/drive/v3/files/${id}`);

@@ -38,6 +38,47 @@ describe("save_file", () => {
     expect(drive.requests.at(-1).query.mimeType).toBe(type);
   });
 
+  test("follows a redirect to Google's content host, without the credential, and resumes there", async () => {
+    drive.settings.redirectDownloads = true;
+    drive.inject({ on: "content.get", cut: "reply-body" });
+    expect(await call("save_file", { file_id: add({ content: BYTES }), path: "a" })).toMatchObject({
+      size: BYTES.length,
+    });
+    expect((await call("download_file", { file_id: "handbook" })).content).toContain("Ask before");
+    expect((await call("restore_revision", { file_id: "notes", revision_id: "1" })).file.id).toBe("notes");
+    const redirected = drive.requests.filter(({ operation }) => operation === "content.get");
+    expect(redirected.map(({ status }) => status)).toEqual([200, 206, 200, 200]);
+    expect(redirected.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  test.each([
+    [{ markdown: "Hi" }, "a.docx", renderDocx("Hi")],
+    [{ markdown: "Hi" }, "a.md", "Hi"],
+    [{ tabs: { A: [[1]] } }, "a.csv", "1"],
+    [{ slides: ["Hi"] }, "a.txt", "Hi"],
+  ])("saves %j as %s though it is too large for files.export", async (seed, path, content) => {
+    drive.settings.redirectDownloads = true;
+    const id = add({ ...seed, exportTooLarge: true, exports: { [DOCX]: content } });
+    for (const file_id of [id, add({ target: id })]) {
+      expect(await call("save_file", { file_id, path, overwrite: true })).toMatchObject({
+        sha256: hash("sha256", content),
+      });
+    }
+  });
+
+  test("keeps no portal's page as an export", async () => {
+    drive.inject({
+      on: "files.export",
+      status: 200,
+      headers: { "content-type": "text/html; charset=utf-8" },
+      times: 2,
+    });
+    expect((await call("save_file", { file_id: "handbook", path: "a.md" })).code).toBe("malformed_reply");
+    expect((await call("download_file", { file_id: "handbook" })).code).toBe("malformed_reply");
+    expect(readdirSync(folder)).toEqual([]);
+    expect((await call("save_file", { file_id: "handbook", path: "a.html" })).exported_as).toBe("text/html");
+  });
+
   test("overwrites only when the call says so", async () => {
     writeFileSync(local("a"), "old");
     const params = { file_id: add({ content: "new" }), path: "a" };
@@ -115,6 +156,21 @@ describe("upload_from_path", () => {
     expect(String(drive.content(more.file_id))).toBe("x");
   });
 
+  test.each([
+    ["a.md", "x"],
+    ["a.docx", renderDocx("x")],
+  ])("merges no tabs of a Doc for %s", async (path, content) => {
+    const file_id = add({ docTabs: ["A", "B"].map((title) => ({ title, markdown: "Text" })) });
+    expect((await upload(path, content, { file_id })).code).toBe("content_would_be_lost");
+    expect(count("upload.update")).toBe(0);
+  });
+
+  test("of three uploads from one version, only one is made", async () => {
+    const params = { file_id: "notes", expected_version: String(drive.file("notes").version) };
+    const results = await Promise.all(["a.md", "b.md", "c.md"].map((path) => upload(path, path, params)));
+    expect(results.map(({ code }) => code).sort()).toEqual(["version_conflict", "version_conflict", undefined]);
+  });
+
   test("puts a saved Office file back into its Doc", async () => {
     await call("save_file", { file_id: "launch-plan", path: "plan.docx" });
     expect((await call("upload_from_path", { file_id: "launch-plan", path: "plan.docx" })).file.id).toBe("launch-plan");
@@ -185,6 +241,13 @@ describe("restore_revision", () => {
     expect(drive.file(file_id).revisions).toHaveLength(3);
     await call("restore_revision", { file_id, revision_id: restored.previous_revision_id });
     expect(String(drive.content(file_id))).toBe("mistake");
+  });
+
+  test("two at once each name the revision that they replaced", async () => {
+    drive.revise("notes", "B");
+    const restore = (revision_id) => call("restore_revision", { file_id: "notes", revision_id });
+    const results = await Promise.all([restore("1"), restore("2")]);
+    expect(results.map((result) => result.previous_revision_id).sort()).toEqual(["2", "3"]);
   });
 
   test("keeps a revision forever only if Drive insists", async () => {

@@ -1,6 +1,7 @@
 import { action, Box, Text } from "toolcell/guest/sdk";
-import { Reading, readDocument } from "toolcell/guest/sdk/services/documents";
-import { ContentResult, contentRequest, contentSource, exportType } from "../content";
+import { Reading, readDocument, Slice } from "toolcell/guest/sdk/services/documents";
+import { Served } from "toolcell/guest/sdk/services/transfer";
+import { ContentResult, contentRequest, contentSource, exportType, largeExportSource } from "../content";
 import { File } from "../file";
 import { CSV, typeByExtension, XLSX } from "../formats";
 import { readInline } from "../inline";
@@ -52,7 +53,7 @@ export function run(input: Input): Output {
   // Drive's CSV has only the first tab.
   const asked = !isSheet || !given(input.sheet) ? given(input.export_mime_type) : null;
   let type = exportType(found.file.mimeType, asked, "text/markdown", XLSX, "text/plain");
-  const served = readDocument(reading(input, found, type));
+  const served = read(reading(input, found, type), found, type);
   const failure = served.failure;
   const isUnserved = failure !== null && failure.code === "service_unavailable";
   if (isUnserved && isSheet && !asked) type = CSV;
@@ -65,6 +66,15 @@ export function run(input: Input): Output {
   output.next_offset = slice.next_offset;
   output.sheets = slice.sheets;
   return output;
+}
+
+function read(wanted: Reading, found: Resolved, type: string | null): Served<Slice> {
+  const served = readDocument(wanted);
+  if (served.failure) return served;
+  const link = largeExportSource(found, type, served.errorReply);
+  if (!link) return served;
+  wanted.source = link;
+  return readDocument(wanted);
 }
 
 function reading(input: Input, found: Resolved, type: string | null): Reading {

@@ -14,7 +14,7 @@ class Input {
   mime_type: string | null = null;
   /** The `version` that you read. Nothing is changed if the file has changed since. */
   expected_version: string | null = null;
-  /** Let a Doc lose images, or a Sheet tabs and formulas. */
+  /** Let a Doc or Sheet lose tabs, images or formulas. */
   allow_loss: bool = false;
 }
 
@@ -28,6 +28,7 @@ const replace = route<File>("PATCH /upload/drive/v3/files/{file_id}", {
   headers: { "content-type": { $oneOf: ["{mime_type}", "{metadata.mimeType}", "text/markdown", "text/csv"] } },
   text: "{content}",
   repeatable: true,
+  precondition: "{metadata.version}",
 });
 
 action({
@@ -46,7 +47,7 @@ export function run(input: Input): Output {
   const file = fileToChange();
   const type = contentType(file, input.mime_type);
   checkVersion(file, input.expected_version);
-  if (isNative(file.mimeType) && !input.allow_loss) refuseLoss(file.mimeType);
+  if (!input.allow_loss) refuseLoss(file.mimeType, "text/plain");
   return { file: replace.with("content-type", type).send(), previous_revision_id: file.headRevisionId };
 }
 

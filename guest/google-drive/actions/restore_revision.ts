@@ -1,6 +1,6 @@
 import { action, Empty, Failure, FailureKind, route } from "toolcell/guest/sdk";
 import { relay, Source } from "toolcell/guest/sdk/services/transfer";
-import { byteCount } from "../content";
+import { byteCount, CONTENT_HOSTS } from "../content";
 import { fileToChange } from "../lookup";
 import { isNative } from "../mime";
 import { replace, UploadResult, verified } from "../uploaded";
@@ -21,10 +21,13 @@ class Revision {
 const PATH = "/drive/v3/files/{file_id}/revisions/{revision_id}";
 
 const revision = route<Revision>(`GET ${PATH}`, { query: { fields: "mimeType,size,md5Checksum" } });
-const oldBytes = route<Empty>(`GET ${PATH}`, { query: { alt: "media" } });
+const oldBytes = route<Empty>(`GET ${PATH}`, { query: { alt: "media" }, redirects: CONTENT_HOSTS });
 const keep = route<Empty>(`PATCH ${PATH}`, { json: { keepForever: true }, repeatable: true });
 
-action({ examples: [{ prompt: "Undo my change to the notes", arguments: { file_id: "1AbC", revision_id: "0Bxy" } }] });
+action({
+  exclusive: "file_id",
+  examples: [{ prompt: "Undo my change to the notes", arguments: { file_id: "1AbC", revision_id: "0Bxy" } }],
+});
 
 /**
  * Make an earlier revision a file's content again. Later ones stay in its history. Not for Docs, Sheets or Slides.

@@ -1,6 +1,6 @@
 import { action, invalidParameters } from "toolcell/guest/sdk";
 import { save } from "toolcell/guest/sdk/services/transfer";
-import { ContentResult, contentSource, exportType } from "../content";
+import { ContentResult, contentSource, exportType, largeExportSource } from "../content";
 import { DOCX, PPTX, typeByExtension, XLSX } from "../formats";
 import { resolveFile } from "../lookup";
 import { given } from "../words";
@@ -36,7 +36,9 @@ export function run(input: Input): Output {
   if (asked && !type && asked !== found.file.mimeType) {
     throw invalidParameters('A stored file takes no "export_mime_type".');
   }
-  const saved = save(contentSource(found, type)).value;
+  const served = save(contentSource(found, type));
+  const link = largeExportSource(found, type, served.errorReply);
+  const saved = (link ? save(link) : served).value;
 
   const output = new Output();
   output.describe(found, type);

@@ -63,6 +63,7 @@ const unnamedConversion = route<FileDetails>(CREATE, {
 });
 
 action({
+  exclusive: "file_id",
   effects: ["read_filesystem"],
   examples: [
     { prompt: "Upload the backup", arguments: { path: "backup.zip" } },
@@ -99,7 +100,7 @@ function revise(input: Input, type: string | null): UploadResult {
   if (isStored && input.convert) throw invalidParameters("Only a new file can be converted.");
   if (!isStored && conversionOf(type) !== file.mimeType)
     throw invalidParameters(`It cannot become a ${file.mimeType}.`);
-  if (!isStored && type!.startsWith("text/") && !input.allow_loss) refuseLoss(file.mimeType);
+  if (!isStored && !input.allow_loss) refuseLoss(file.mimeType, type!);
   const sentType = isStored && !given(input.mime_type) ? file.mimeType : type;
   if (type && type !== sentType && isBinary(file.mimeType)) {
     throw invalidParameters(`"file_id" is of type ${file.mimeType}. To make it ${type}, give that as "mime_type".`);

@@ -3,26 +3,58 @@ import { findFile } from "../access.ts";
 import { DriveError, notFound } from "../errors.ts";
 import { EXPORTERS } from "../formats.ts";
 import { type Method, PAGING, page, RawReply, READ, READ_METADATA, type Request, readJson, WRITE } from "../method.ts";
-import { isNative, type Revision, type StoredFile } from "../model.ts";
+import { DOCUMENT, isNative, PRESENTATION, type Revision, SPREADSHEET, type StoredFile } from "../model.ts";
+import { DOCX, PPTX, XLSX } from "../render.ts";
 import { checksum, userResource } from "../resources.ts";
 import { listOf, REVISION } from "../shapes.ts";
 
 const MAX_EXPORT_BYTES = 10 * 1024 * 1024;
 
-function download({ headers }: Request, file: StoredFile, revision: Revision | undefined): RawReply {
-  if (!revision || isNative(file.mimeType)) {
-    const message = "Only files with binary content can be downloaded. Use Export with Docs Editors files.";
-    throw new DriveError(403, "fileNotDownloadable", message);
-  }
-  const { bytes } = revision;
-  const type = { "content-type": file.mimeType };
-  const [, first, last] = /^bytes=(\d*)-(\d*)$/.exec(headers.range ?? "") ?? [];
-  if (!first && !last) return new RawReply(200, type, bytes);
+export const CONTENT_ORIGIN = "https://doc-0s-sim-docs.googleusercontent.com";
+
+/** The paths of export links on docs.google.com, by the type of file. */
+const EXPORT_PATHS: Record<string, string> = {
+  [DOCUMENT]: "/feeds/download/documents/export/Export",
+  [SPREADSHEET]: "/spreadsheets/export",
+  [PRESENTATION]: "/feeds/download/presentations/Export",
+};
+
+const EXPORT_FORMATS: Record<string, string> = {
+  ...{ docx: DOCX, xlsx: XLSX, pptx: PPTX, pdf: "application/pdf", markdown: "text/markdown" },
+  ...{ txt: "text/plain", html: "text/html", csv: "text/csv", tsv: "text/tab-separated-values" },
+};
+
+/** Sends the bytes, or a redirect to them if the settings say so. */
+function deliver(request: Request, type: string, bytes: Buffer, range?: string): RawReply {
+  if (!request.settings.redirectDownloads) return rangeReply(type, bytes, range);
+  const ticket = request.store.newId();
+  request.store.tickets.set(ticket, { type, bytes });
+  return new RawReply(307, { location: `${CONTENT_ORIGIN}/content/${ticket}` });
+}
+
+function redeemTicket({ store, id, headers }: Request): RawReply {
+  const content = store.tickets.get(id("ticket"));
+  if (!content) throw notFound("Content", id("ticket"));
+  store.tickets.delete(id("ticket"));
+  return rangeReply(content.type, content.bytes, headers.range);
+}
+
+function rangeReply(type: string, bytes: Buffer, asked: string = ""): RawReply {
+  const [, first, last] = /^bytes=(\d*)-(\d*)$/.exec(asked) ?? [];
+  if (!first && !last) return new RawReply(200, { "content-type": type }, bytes);
   const start = first ? Number(first) : Math.max(0, bytes.length - Number(last));
   const end = Math.min(first && last ? Number(last) + 1 : Infinity, bytes.length);
   if (start >= end) throw new DriveError(416, "requestedRangeNotSatisfiable", "Request range not satisfiable");
   const range = `bytes ${start}-${end - 1}/${bytes.length}`;
-  return new RawReply(206, { ...type, "content-range": range }, bytes.subarray(start, end));
+  return new RawReply(206, { "content-type": type, "content-range": range }, bytes.subarray(start, end));
+}
+
+function download(request: Request, file: StoredFile, revision: Revision | undefined): RawReply {
+  if (!revision || isNative(file.mimeType)) {
+    const message = "Only files with binary content can be downloaded. Use Export with Docs Editors files.";
+    throw new DriveError(403, "fileNotDownloadable", message);
+  }
+  return deliver(request, file.mimeType, revision.bytes, request.headers.range);
 }
 
 function downloadHead(request: Request): RawReply {
@@ -39,21 +71,34 @@ function downloadRevision(request: Request): RawReply {
   return download(request, file, revision);
 }
 
-function exportFile(request: Request): RawReply {
-  const file = findFile(request);
-  const { mimeType } = request.query;
+function exported(file: StoredFile, type: string): Buffer {
   const head = file.revisions.at(-1);
-  if (mimeType === undefined) throw new DriveError(400, "required", "Required parameter: mimeType");
   if (!head || !(EXPORTERS[file.mimeType] || head.exports)) {
     throw new DriveError(403, "fileNotExportable", "Export only supports Docs Editors files.");
   }
-  const exported = head.exports?.[mimeType] ?? EXPORTERS[file.mimeType]?.[mimeType]?.(head);
-  if (exported === undefined) throw new DriveError(400, "badRequest", "The requested conversion is not supported.");
-  const bytes = Buffer.from(exported);
+  const content = head.exports?.[type] ?? EXPORTERS[file.mimeType]?.[type]?.(head);
+  if (content === undefined) throw new DriveError(400, "badRequest", "The requested conversion is not supported.");
+  return Buffer.from(content);
+}
+
+function exportFile(request: Request): RawReply {
+  const file = findFile(request);
+  const { mimeType } = request.query;
+  if (mimeType === undefined) throw new DriveError(400, "required", "Required parameter: mimeType");
+  const bytes = exported(file, mimeType);
   if (file.exportTooLarge || bytes.length > MAX_EXPORT_BYTES) {
     throw new DriveError(403, "exportSizeLimitExceeded", "This file is too large to be exported.");
   }
-  return new RawReply(200, { "content-type": mimeType }, bytes);
+  return deliver(request, mimeType, bytes);
+}
+
+/** An export link, which has no size limit. */
+function exportByLink(request: Request): RawReply {
+  const { id = "", exportFormat = "" } = request.query;
+  const file = findFile(request, "reader", id);
+  if (EXPORT_PATHS[file.mimeType] !== request.url.pathname) throw notFound("File", id);
+  const type = EXPORT_FORMATS[exportFormat] ?? "";
+  return deliver(request, type, exported(file, type));
 }
 
 function findRevision(request: Request): [StoredFile, Revision] {
@@ -104,6 +149,15 @@ export const CONTENT_METHODS: Method[] = [
     handle: downloadHead,
   },
   { name: "files.export", route: "GET files/{fileId}/export", scopes: READ, query: ["mimeType"], handle: exportFile },
+  ...Object.values(EXPORT_PATHS).map((path) => ({
+    name: "export.link",
+    route: `GET ${path}`,
+    scopes: READ,
+    query: ["id", "exportFormat"],
+    handle: exportByLink,
+  })),
+  // The ticket is its own credential.
+  { name: "content.get", route: "GET /content/{ticket}", scopes: [], handle: redeemTicket },
   {
     name: "revisions.list",
     route: "GET files/{fileId}/revisions",
