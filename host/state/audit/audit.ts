@@ -25,17 +25,6 @@ const UNWRITTEN_KEPT = 10_000;
 /** A store that hangs must not hold back a result. */
 const WAIT_MS = 250;
 
-let second = { startsAt: 0, text: "" };
-
-/** Formatting a date is slow, so it is done once a second. */
-function timestamp(): string {
-  const now = Date.now();
-  const milliseconds = now % 1000;
-  const startsAt = now - milliseconds;
-  if (startsAt !== second.startsAt) second = { startsAt, text: new Date(startsAt).toISOString().slice(0, -4) };
-  return `${second.text}${String(milliseconds).padStart(3, "0")}Z`;
-}
-
 /** A call's final record that the store cannot take is kept in memory, and written along with the next one. */
 export function createAudit(store: Store): Audit {
   /** The ids of running calls that have begun to write. */
@@ -92,7 +81,8 @@ export function createAudit(store: Store): Audit {
 export async function recordChange(store: Store, change: OperatorAction): Promise<void> {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   try {
-    for (const append of appendsFor(store, { version: 1, time: timestamp(), id, ...change }, true)) await append();
+    for (const append of appendsFor(store, { version: 1, time: new Date().toISOString(), id, ...change }, true))
+      await append();
   } catch (error) {
     // The change is made, and a revocation must go on to its end even on a full disk.
     console.warn(`The ${change.event} is not in the audit log. ${messageOf(error)}`);
@@ -100,7 +90,7 @@ export async function recordChange(store: Store, change: OperatorAction): Promis
 }
 
 function recordOf(entry: AuditEntry): AuditRecord {
-  return { version: 1, time: timestamp(), event: "call", ...entry };
+  return { version: 1, time: new Date().toISOString(), event: "call", ...entry };
 }
 
 /** The own log comes first, since a reader looks there to see whether a write has finished. */

@@ -1,11 +1,9 @@
 import type { Redis } from "ioredis";
-import { RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
 import type { RateLimiter } from "../../../core/model/state.ts";
 import { MINUTE_MS } from "../window.ts";
 
-// The library's own script counts in fixed windows, which lets twice the limit through around a boundary, and it
-// counts refusals. This one keeps the time of each slot, by the server's clock. It answers as the library expects:
-// the points that would be consumed, and the milliseconds to wait.
+// Takes a slot and returns 0, or returns the milliseconds to wait. It keeps the time of each slot, by the server's
+// clock, because a count for each minute would let twice the limit through as one minute turns into the next.
 const SLIDING_WINDOW = `
 local time = redis.call("time")
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -15,33 +13,15 @@ for _ = 1, 1000 do
   redis.call("lpop", KEYS[1])
   oldest = redis.call("lindex", KEYS[1], 0)
 end
-local taken = redis.call("llen", KEYS[1])
-if taken >= tonumber(ARGV[3]) then return {taken + 1, (oldest or now) + ${MINUTE_MS} + 1 - now} end
+if redis.call("llen", KEYS[1]) >= tonumber(ARGV[1]) then
+  return math.max(1, (oldest or now) + ${MINUTE_MS} + 1 - now)
+end
 redis.call("rpush", KEYS[1], string.format("%d", now))
 redis.call("pexpire", KEYS[1], ${MINUTE_MS} + 1)
-return {taken + 1, 0}`;
+return 0`;
 
 export function createRedisRateLimiter(redis: Redis, keyPrefix: string): RateLimiter {
-  const byLimit = new Map<number, RateLimiterRedis>();
   return {
-    async take(key, points) {
-      const limiter =
-        byLimit.get(points) ??
-        new RateLimiterRedis({
-          storeClient: redis,
-          keyPrefix,
-          points,
-          duration: MINUTE_MS / 1000,
-          customIncrTtlLuaScript: SLIDING_WINDOW,
-        });
-      byLimit.set(points, limiter);
-      try {
-        await limiter.consume(key);
-        return 0;
-      } catch (refusal) {
-        if (refusal instanceof RateLimiterRes) return Math.max(1, refusal.msBeforeNext);
-        throw refusal;
-      }
-    },
+    take: async (key, perMinute) => Number(await redis.eval(SLIDING_WINDOW, 1, `${keyPrefix}:${key}`, perMinute)),
   };
 }
