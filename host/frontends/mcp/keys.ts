@@ -28,7 +28,7 @@ export async function issueKey(store: Store, user: string): Promise<KeyRecord & 
   return { ...record, key };
 }
 
-/** Never cached, so that a revocation holds from the next request on every host. */
+/** Looks a key up in the store each time, so that a revocation holds from the next request on every host. */
 export function findKey(store: Store, key: string): Promise<KeyRecord | undefined> {
   return store.read(KEYS, sha256(key));
 }

@@ -1,5 +1,5 @@
-// What is slow to derive from a package's files, kept by digest. It is used as found, so the folder must be as private
-// as the accounts beside it.
+// A cache, by digest, of what is slow to derive from a package's files. Entries are trusted, so the folder must be as
+// private as the accounts beside it.
 import { readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { MIB } from "../../core/common/limits.ts";
@@ -14,7 +14,7 @@ export function cacheFolder(home: string): string {
   return join(home, "cache");
 }
 
-/** `name` is a digest and a suffix. A cache that cannot be read or written costs time and nothing else. */
+/** The entry `name` (a digest and a suffix), made if it is missing. An unusable cache only costs time. */
 export async function cached<T>(folder: string | undefined, name: string, make: () => Promise<T>): Promise<T> {
   if (folder === undefined) return make();
   const { deserialize, serialize } = await import("node:v8");
@@ -30,7 +30,7 @@ export async function cached<T>(folder: string | undefined, name: string, make: 
   return made;
 }
 
-/** Keeps the entries that were used last. Every build of a project adds one. */
+/** Removes the entries that were used longest ago, since every build of a project adds one. */
 function prune(folder: string): void {
   const names = namesIn(folder).filter((name) => ENTRY_NAME.test(name));
   const entries = names.map((name) => ({ name, stats: statSync(join(folder, name)) }));

@@ -11,7 +11,7 @@ export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
 }
 
-/** Makes the folder if need be. On return the data is on disk; on failure the old file is untouched. */
+/** Writes a file atomically, making its folder if need be. On return it is on disk; on failure the old one stands. */
 export function writePrivateFile(path: string, data: string | Uint8Array): void {
   makePrivateFolder(dirname(path));
   const draft = `${path}.${randomUUID()}.tmp`;

@@ -8,7 +8,7 @@ import { recordChange } from "../audit/audit.ts";
 import { type Collection, hasStrings, type Store } from "../store/store.ts";
 import { pinHolds, pinOf } from "./pin.ts";
 
-/** What narrows a grant. Whatever is absent is free. */
+/** What narrows a grant. A term that is absent sets no limit. */
 export interface GrantTerms {
   readonly account?: string | undefined;
   readonly arguments?: JsonObject | undefined;
@@ -20,7 +20,7 @@ export interface Grant extends GrantTerms {
   readonly user: string;
   readonly package: string;
   readonly tool: string;
-  /** From `pinOf`. */
+  /** What the person agreed to, from `pinOf`. */
   readonly pin: string;
 }
 
@@ -41,7 +41,7 @@ export function createGrants(store: Store): Grants {
   };
 }
 
-/** Replaces a grant for the same account and arguments, so that granting again can also shorten it. */
+/** Stores a grant. It replaces one for the same account and arguments, so that granting again can also shorten it. */
 export async function addGrant(
   store: Store,
   user: string,
@@ -66,7 +66,7 @@ export async function listGrants(store: Store): Promise<Grant[]> {
   return [...(await store.list(GRANTS)).values()].flat().filter(isLive);
 }
 
-/** Returns those that it removed. */
+/** Revokes every grant that `matches`, and returns those of them that had not expired. */
 export async function removeGrants(store: Store, matches: (grant: Grant) => boolean): Promise<Grant[]> {
   const removed: Grant[] = [];
   for (const [key, listed] of await store.list(GRANTS)) {
@@ -104,7 +104,7 @@ function isLive(grant: Grant): boolean {
   return grant.expiresAt === undefined || grant.expiresAt > Date.now();
 }
 
-/** A capability id holds no space, so no two pairs give one key. */
+/** The key of a user's grants for a tool. A capability id holds no space, so no two pairs give one key. */
 function keyOf(user: string, tool: string): string {
   return `${user} ${tool}`;
 }

@@ -10,14 +10,14 @@ import { argumentsFor } from "./terms.ts";
 interface Match {
   readonly owner: Package;
   readonly tool: ToolDefinition;
-  /** Undefined if the tool lacks one of the names. */
+  /** The pairs as this tool's arguments. Undefined if it lacks one of their names. */
   readonly args: JsonObject | undefined;
 }
 
-interface Prospect extends Match {
+interface PlannedGrant extends Match {
   readonly runsUnasked: boolean;
   /** Why it cannot be granted. */
-  readonly obstacle: string | undefined;
+  readonly refusal: string | undefined;
 }
 
 export function toolsMatching(packages: readonly Package[], pattern: string, pairs: string[] = []): Promise<Match[]> {
@@ -30,19 +30,19 @@ export function toolsMatching(packages: readonly Package[], pattern: string, pai
   );
 }
 
-/** What a grant would do for each match. A wildcard passes over the tools that need none. */
-export function prospectsOf(matches: readonly Match[], pattern: string, policy: Policy): Prospect[] {
+/** Decides, for each match, whether it can be granted. A wildcard leaves out the tools that need no grant. */
+export function planGrants(matches: readonly Match[], pattern: string, policy: Policy): PlannedGrant[] {
   return matches.flatMap((match) => {
     const { owner, tool, args } = match;
     const treatments = Object.values(standingOf(tool, owner.trust, policy.forTool(tool.id), {}).byOrigin);
     // Whether a tool with services runs unasked depends on the host that runs it.
     const runsUnasked = treatments.includes("run") && Object.keys(tool.services).length === 0;
-    const obstacle = args ? obstacleTo(pattern, tool, treatments) : "it has no such argument";
-    return runsUnasked && isWildcard(pattern) ? [] : { ...match, runsUnasked, obstacle };
+    const refusal = args ? whyNotGrantable(pattern, tool, treatments) : "it has no such argument";
+    return runsUnasked && isWildcard(pattern) ? [] : { ...match, runsUnasked, refusal };
   });
 }
 
-function obstacleTo(pattern: string, tool: ToolDefinition, treatments: readonly Treatment[]): string | undefined {
+function whyNotGrantable(pattern: string, tool: ToolDefinition, treatments: readonly Treatment[]): string | undefined {
   if (tool.sensitive && isWildcard(pattern)) return "it is sensitive, so grant it by its full name";
   if (treatments.includes("ask_unless_granted") || treatments.includes("run")) return undefined;
   return treatments.includes("ask_always") ? "it must be approved on every call" : "it is disabled";

@@ -28,7 +28,7 @@ export async function argumentsFor(tool: ToolDefinition, pairs: readonly string[
   return args;
 }
 
-/** Reads what `grantCommand` wrote after `--rest`: arguments that no shell takes plainly, and absent ones as `null`. */
+/** Reads what `grantCommand` wrote after `--rest`: arguments that are unsafe in a shell, and absent ones as `null`. */
 export function parseRest(code: string): JsonObject {
   try {
     const rest = parseBounded(decodeText(fromByteString(atob(code))));

@@ -16,7 +16,7 @@ export function isWildcard(pattern: string): boolean {
   return pattern.includes("*");
 }
 
-/** As it was typed. Capability ids are in lower case. */
+/** Tidies a pattern that a person typed. Capability ids are in lower case. */
 export function parsePattern(text: string): string {
   return text.trim().toLowerCase();
 }

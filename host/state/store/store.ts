@@ -5,7 +5,7 @@ import type { RateLimiter } from "../../core/model/state.ts";
 export interface Collection<T> {
   /** Lower-case letters and hyphens. */
   readonly name: string;
-  /** Of the format. A record of another version is refused, and never overwritten. */
+  /** The version of the stored format. A record of another version is refused, and never overwritten. */
   readonly version: number;
   /** Encrypted when the store has a key. */
   readonly secret?: boolean;
@@ -37,7 +37,7 @@ export interface AuditLogs {
   readonly own: readonly LogReader[];
 }
 
-/** The part of a store that its backend provides as it stands. */
+/** Tickets, locks, rate limits and the audit: the part of a store that a backend provides directly. */
 export interface Coordination {
   /** Keeps `value` for one `take`. */
   offer(ticket: string, value: string, ttlMs: number): Promise<void>;

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../../core/common/json.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackages } from "../../../node/packages/load.ts";
 import { addGrant } from "../../../state/grants/grants.ts";
-import { prospectsOf, toolsMatching } from "../../../state/grants/scope.ts";
+import { planGrants, toolsMatching } from "../../../state/grants/scope.ts";
 import { describeGrant, parseRest } from "../../../state/grants/terms.ts";
 import { parseName } from "../../../state/names.ts";
 import { loadPolicy } from "../../../state/policy/node/load.ts";
@@ -45,9 +45,9 @@ async function grant(typed: string, flags: Flags): Promise<void> {
   const expiresAt = flags.for === undefined ? undefined : Date.now() + flags.for;
   let granted = 0;
   await withStore(flags, async (store) => {
-    for (const { owner, tool, args, runsUnasked, obstacle } of prospectsOf(matches, pattern, policy)) {
-      if (obstacle) {
-        printLine(`Left out ${tool.id}: ${obstacle}.`);
+    for (const { owner, tool, args, runsUnasked, refusal } of planGrants(matches, pattern, policy)) {
+      if (refusal) {
+        printLine(`Left out ${tool.id}: ${refusal}.`);
         continue;
       }
       const terms = { account: flags.account, arguments: { ...args, ...flags.rest }, expiresAt };

@@ -9,7 +9,7 @@ export function policyPath(home: string): string {
   return join(home, "policy.toml");
 }
 
-/** Undefined if there is none. A file with any fault is refused whole, since a lost rule might have denied something. */
+/** Reads the policy file, if any. One with a fault is refused whole, since a lost rule might have denied something. */
 export async function loadPolicy(home: string, packages: readonly Package[]): Promise<PolicyFile | undefined> {
   const path = policyPath(home);
   const text = ifPresent(() => readFileSync(path, "utf8"));

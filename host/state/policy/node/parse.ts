@@ -24,7 +24,7 @@ export async function parsePolicy(text: string, source: string, packages: readon
   return policy;
 }
 
-/** TOML reads `[tools.google-drive.delete_file]`, without quotes, as one table inside another. */
+/** Names a table by its pattern. TOML reads `[tools.google-drive.delete_file]`, unquoted, as a table in a table. */
 function byPattern([name, table]: [string, Json], ids: readonly string[]): [string, Json][] {
   const pattern = restoreDot(parsePattern(name), ids);
   if (/[.*]/.test(pattern) || !isJsonObject(table) || !Object.values(table).every(isJsonObject))
@@ -32,7 +32,7 @@ function byPattern([name, table]: [string, Json], ids: readonly string[]): [stri
   return Object.entries(table).map(([action, inner]) => [`${pattern}.${parsePattern(action)}`, inner]);
 }
 
-/** A misspelt name must not leave a tool enabled. A rule for a package that this run does not load is no fault. */
+/** What is wrong with a pattern, so that a misspelling leaves no tool enabled. One for an unloaded package is fine. */
 function faultIn(pattern: string, packages: readonly Package[]): string | undefined {
   if (!/^[a-z0-9_.*-]+$/.test(pattern) || !/[.*]/.test(pattern))
     return 'must be written "package.action" or "package.*"';

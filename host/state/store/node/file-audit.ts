@@ -1,4 +1,4 @@
-// Numbered files of JSON lines. None is ever renamed, so processes append and rotate without a lock.
+// The audit in numbered files of JSON lines. None is ever renamed, so processes append and rotate without a lock.
 import { closeSync, createReadStream, fstatSync, openSync, readSync, rmSync, statSync, writeSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -112,7 +112,7 @@ export class FileAudit {
     return next;
   }
 
-  /** Skips a line that a full disk cut short. */
+  /** Yields the records, oldest first. Skips a line that a full disk cut short. */
   async *read(): AsyncIterable<object> {
     const { createInterface } = await import("node:readline");
     for (const name of this.#names()) {

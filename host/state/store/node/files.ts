@@ -24,7 +24,7 @@ export function createFileBackend(home: string): Backend {
   const audit = new FileAuditLogs(home);
   const tickets = join(home, "tickets");
   const ticketPath = (ticket: string): string => join(tickets, `${fileNameFor(ticket)}.json`);
-  const inTurn = createQueues();
+  const withLocalLock = createQueues();
   let sweptAt = 0;
 
   function guarded<T>(work: () => T): T {
@@ -40,7 +40,7 @@ export function createFileBackend(home: string): Backend {
   }
 
   function withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
-    return inTurn(name, () => withFileLock(home, name, work));
+    return withLocalLock(name, () => withFileLock(home, name, work));
   }
 
   function offer(ticket: string, value: string, ttlMs: number): void {

@@ -1,3 +1,4 @@
+// A lock between processes, made of files.
 // A contender adds a claim to the folder, then looks for others, and holds the lock only if it sees none. Two cannot
 // both miss each other. No claim's name is ever used twice, so clearing a dead one cannot remove a live one.
 import { randomUUID } from "node:crypto";
@@ -59,7 +60,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Equal for processes that can see each other's ids. Containers may share a folder and a host name, yet not those. */
+/** Names the processes that can see each other's ids. A host name is not enough, since containers may share one. */
 function machineId(): string {
   const namespace = process.platform === "linux" ? ifPresent(() => readlinkSync("/proc/self/ns/pid")) : "";
   return sha256(`${hostname()} ${namespace}`).slice(0, 12);

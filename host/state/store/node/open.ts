@@ -15,7 +15,7 @@ export interface StoreOptions {
   readonly env?: NodeJS.ProcessEnv | undefined;
 }
 
-/** Keeps secrets out of a store that others can reach. */
+/** The cipher for Redis when no key is set. It refuses to store a secret, since others can reach the server. */
 const KEY_REQUIRED: Cipher = {
   seal() {
     throw keyRequired();

@@ -18,7 +18,7 @@ const REPLY_TIMEOUT_MS = 3000;
 /** A lock lapses this long after its holder was last heard from. */
 const LEASE_MS = 10_000;
 
-/** An expiry of 0 deletes the key. */
+/** Extends a lock for its holder alone. An expiry of 0 releases it. */
 const EXPIRE_IF_HELD = `if redis.call("get", KEYS[1]) == ARGV[1] then redis.call("pexpire", KEYS[1], ARGV[2]) end`;
 
 /** State in Redis or Valkey. While the server is away every method fails at once, and the client keeps reconnecting. */
@@ -86,7 +86,7 @@ export async function createRedisBackend(url: URL): Promise<Backend> {
     return [...new Set(pages.flat())];
   }
 
-  const inTurn = createQueues();
+  const withLocalLock = createQueues();
   const rates = createRedisRateLimiter(redis, `${PREFIX}rate`);
   const hashOf = (collection: string): string => `${PREFIX}records:${collection}`;
   const locate = (collection: string, key: string): string => `${key} of the hash ${hashOf(collection)} at ${place}`;
@@ -106,7 +106,7 @@ export async function createRedisBackend(url: URL): Promise<Backend> {
       await guarded(redis.set(`${PREFIX}ticket:${ticket}`, value, "PX", Math.max(1, Math.ceil(ttlMs))));
     },
     take: async (ticket) => (await guarded(redis.getdel(`${PREFIX}ticket:${ticket}`))) ?? undefined,
-    withLock: (name, work) => inTurn(name, () => withLease(name, work)),
+    withLock: (name, work) => withLocalLock(name, () => withLease(name, work)),
     rateLimiter: { take: (key, perMinute) => guarded(rates.take(key, perMinute)) },
     async appendAudit(record, own) {
       const [stream, kept] = own ? [OWN_AUDIT + own.user, OWN_RECORDS_KEPT] : [AUDIT, AUDIT_RECORDS_KEPT];
