@@ -61,6 +61,10 @@ export interface ActionOptions {
   sensitive?: boolean;
   /** An argument. The package's calls with the same value of it run one at a time. */
   exclusive?: string;
+  /** Optional string arguments that count as absent when they are blank. */
+  omitBlank?: string[];
+  /** It also works in a host that has none of its services, such as IronClaw. */
+  portable?: boolean;
   examples?: {
     prompt: string;
     arguments: { [name: string]: Rule };
@@ -112,6 +116,10 @@ export interface RouteOptions {
   when?: string;
   /** The host may retry this write: twice does no more than once. "{route.member}": when that is present. */
   repeatable?: boolean | string;
+  /** References that may hold a line break although one follows them in a text. */
+  multiline?: string[];
+  /** Its text goes into a spreadsheet, so it may hold no formula. { "{route.member}": value }: only then. */
+  noFormulas?: boolean | { [name: string]: string };
   /** "{route.member}": the host retries this write only while that member of a GET's reply is unchanged. */
   precondition?: string;
   /** Hosts, such as "*.example.com", to which this read may be redirected. The credential stays behind. */

@@ -167,6 +167,58 @@ test("a value from an earlier reply is the one that the host saw, in this call",
     expect((await run({ id: "X" })).output).toEqual(["route_not_allowed", "route_not_allowed", 200]);
 });
 
+describe("an argument cannot add a line", () => {
+  const subject = "Hi\r\nBcc: eve@example.com";
+  const mail = `Subject: ${subject}\r\n\r\nHello`;
+  const rule = "Subject: {subject}\r\n\r\nHello";
+  const post = (more) => ({ post: { method: "POST", url: `${API}/`, ...more } });
+  const multipart = { "content-type": "multipart/related; boundary=B" };
+  const form = { "content-type": "application/x-www-form-urlencoded" };
+
+  test.each([
+    ["a text", { text: rule }, mail, {}],
+    ["a JSON string", { json: { raw: rule } }, { raw: mail }, {}],
+    ["a form field", { form: { raw: rule } }, `raw=${encodeURIComponent(mail)}`, form],
+    ["a part", { parts: [{ text: rule }] }, `--B\r\n\r\n${mail}\r\n--B--`, multipart],
+  ])("to %s, unless the route says so", async (_, body, ...sent) => {
+    const { got } = await tryRequest(["POST", "/", ...sent], { tool: { routes: post(body) }, params: { subject } });
+    expect(got).toMatchObject({
+      code: "route_not_allowed",
+      message: expect.stringContaining('"subject" holds a line'),
+    });
+    expect(await verdict(post({ ...body, multiline: ["subject"] }), { subject }, "POST", "/", ...sent)).toBe("sent");
+  });
+
+  test("to the headers of a request or a part", async () => {
+    const headers = { "x-subject": "{subject}" };
+    expect(await verdict(post({ headers }), { subject }, "POST", "/", undefined, { "x-subject": subject })).toBe(
+      "invalid_request",
+    );
+    const type = 'a/b\r\nContent-Disposition: form-data; name="n"';
+    const body = `--B\r\nContent-Type: ${type}\r\n\r\nx\r\n--B--`;
+    const parts = [{ name: "n", type: "{type}", text: "x" }];
+    expect(await verdict(post({ parts }), { type }, "POST", "/", body, multipart)).toBe("route_not_allowed");
+  });
+});
+
+test.each([
+  [{ a: 1, b: { c: "x" } }, "m[a]=1&m[b][c]=x", "sent"],
+  [{ a: 1 }, 'm={"a":1}', "sent"],
+  [{ a: 1 }, "m[a]=1&free[x][y]=1", "sent"],
+  [{ a: 1 }, "m[a]=2", "route_not_allowed"],
+  [{ a: 1 }, "m[a]=1&m[b]=1", "route_not_allowed"],
+  [{ a: 1 }, "m[a]=1&m[a]=1", "route_not_allowed"],
+  [{ a: 1 }, "m[a]=1&m=1", "route_not_allowed"],
+  [{ a: 1 }, "m[a]=1&free[x=1", "route_not_allowed"],
+  [{ a: 1 }, "m[a]=1&free[id]=2", "route_not_allowed"],
+  [{ a: 1, b: 2 }, "m[a]=1", "route_not_allowed"],
+  [{ a: 1 }, "", "route_not_allowed"],
+  [{ "a][b": 1 }, "m[a][b]=1", "route_not_allowed"],
+])("the object %j, sent as ?%s: %s", async (m, search, expected) => {
+  const get = { method: "GET", url: `${API}/`, query: { m: "{m}", free: "*", "free[id]?": 1 } };
+  expect(await verdict({ get }, { m }, "GET", `/?${search}`)).toBe(expected);
+});
+
 describe("multipart", () => {
   const upload = {
     method: "POST",

@@ -66,7 +66,9 @@ test.each([
   ["class Input {", "class Base extends Input {} class Input extends Base {", 2, "another plain class"],
   ["GET /items", "GET /items/{size", 6, "no partner"],
   ['page: "*"', 'default: "*"', 7, "Put quotes"],
-  ['page: "*"', 'page: { number: "*" }', 7, "$oneOf"],
+  ["query:", 'headers: { page: { number: "*" } }, query:', 7, "$oneOf"],
+  ["size: i32 = 5", 'size: i32 = 5; /** @enum "a b", "c" */ a!: string', 4, "quoted text"],
+  ["size: i32 = 5", 'size: i32 = 5; /** @enum "a b c */ a!: string', 4, "quoted text"],
   ['with("page", 1)', 'with("page", <u8>1)', 13, '"u8" as JSON'],
   ['with("page", 1)', 'with("page", new Set<string>())', 13, '"Set<String>" as JSON'],
   ['with("page", 1)', 'with("page", new Payload())', 13, '"Payload" as JSON'],
@@ -126,6 +128,16 @@ test("an argument cannot go into a body in a spelling that its class does not gi
     .concat("class Address { postalCode!: string }");
   await expect(buildPackage(project(action), temporaryFolder())).rejects.toThrow(
     /^actions\/get\.ts:6: "\{to\}" would send "postal_code"/,
+  );
+});
+
+test("a name that two open values share cannot be given twice", async () => {
+  const action = ACTION.replace('"GET /items", {', '"POST /items", { json: { to: { page: "*" } },').replace(
+    '.with("page", 1)',
+    '.with("page", 1).with("page", 2)',
+  );
+  await expect(buildPackage(project(action), temporaryFolder())).rejects.toThrow(
+    /^actions\/get\.ts:14: "page" is given twice.*query\.page, json\.to\.page/,
   );
 });
 

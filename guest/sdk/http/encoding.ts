@@ -1,4 +1,6 @@
-import { Span, Writer } from "../bytes";
+import { decimal, decodeSpan, Span, spanOf, Writer } from "../bytes";
+import { invalidParameters } from "../failure";
+import { NULL, OPEN_OBJECT } from "../json/cursor";
 import { textAt } from "../json/shape";
 import { Json } from "../json/value";
 
@@ -28,23 +30,56 @@ export function percentEncode(writer: Writer, text: Span): void {
   }
 }
 
-/** A query or a form. A name is the text of `name=`, and an array repeats it. */
+/** A query or a form. A list repeats its name, and an object's members are sent as `name[key]=value`. */
 export class Pairs extends Writer {
+  /** `name` is the text of the encoded name. */
   add(name: u32, value: Json | null): Pairs {
-    if (!value) return this;
-    const items = value.items();
-    if (items) {
-      for (let index = 0; index < items.length; index++) this.add(name, items[index]);
-      return this;
-    }
-    percentEncode(this.literal(name), textOf(value));
+    if (value) this.addField(textAt(name), value);
     return this;
   }
 
-  /** Starts a pair with a text that the build has encoded. */
+  private addField(name: Span, value: Json): void {
+    const items = value.items();
+    if (items) {
+      const isNumbered = items.some((item) => isObject(item));
+      for (let index = 0; index < items.length; index++) {
+        if (isNumbered) this.addMember(name, decimal(index), items[index]);
+        else this.addText(name, items[index]);
+      }
+    } else if (isObject(value)) {
+      const members = value.as<Map<string, Json>>();
+      const keys = members.keys();
+      for (let index = 0; index < keys.length; index++) this.addMember(name, keys[index], members.get(keys[index]));
+    } else {
+      this.addText(name, value);
+    }
+  }
+
+  private addMember(name: Span, key: string, value: Json): void {
+    if (key.length === 0 || key.includes("[") || key.includes("]")) {
+      throw invalidParameters(`A key in "${decodeSpan(name)}" cannot be empty or hold a square bracket.`);
+    }
+    const inner = new Writer();
+    inner.append(name);
+    percentEncode(inner, spanOf(`[${key}]`));
+    if (load<u32>(value.start) !== NULL) this.addField(inner.span(), value);
+  }
+
+  private addText(name: Span, value: Json): void {
+    if (this.at !== this.start) this.ascii("&");
+    this.append(name);
+    this.ascii("=");
+    percentEncode(this, textOf(value));
+  }
+
+  /** Adds a pair that the build has encoded. */
   literal(text: u32): Pairs {
     if (this.at !== this.start) this.ascii("&");
     this.append(textAt(text));
     return this;
   }
+}
+
+function isObject(value: Json): bool {
+  return load<u8>(value.start) === OPEN_OBJECT;
 }

@@ -31,6 +31,18 @@ export class RequestValues {
     return this.chosen(name, null);
   }
 
+  /** @internal The name under which to look for a value whose short name stands for several in its route. */
+  nameFor(place: string, name: string): string {
+    let count = 0;
+    let entry = this.latest;
+    while (entry) {
+      if (entry.name === name) count++;
+      entry = entry.earlier;
+    }
+    if (count > 1) throw new Error(`"${name}" is given twice. Name each by its place, as in "${place}".`);
+    return this.find(place) ? place : name;
+  }
+
   /** @internal */
   chosen(name: string, fallback: Json | null): Json | null {
     const entry = this.find(name);

@@ -1,5 +1,6 @@
 // The parts from which the code generated for a route puts its values together. Null means left out.
 import { decodeSpan, Writer } from "../bytes";
+import { invalidParameters } from "../failure";
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from "../json/cursor";
 import { textAt, textEnd, textStart } from "../json/shape";
 import { Json } from "../json/value";
@@ -36,6 +37,15 @@ export function constant(text: u32): Json {
 
 export function either(first: Json | null, second: Json | null): Json | null {
   return first ? first : second;
+}
+
+/** Checks a value that stands before a line break in a text. `name` is the text of its name. */
+export function singleLine(name: u32, value: Json | null): Json | null {
+  const text = value ? decodeSpan(textOf(value)) : "";
+  if (text.includes("\n") || text.includes("\r")) {
+    throw invalidParameters(`"${decodeSpan(textAt(name))}" must be one line, with no line break.`);
+  }
+  return value;
 }
 
 export function joined(first: Json | null, second: Json | null): Json | null {

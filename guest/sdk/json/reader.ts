@@ -4,6 +4,7 @@ import { Argument } from "./argument";
 import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
 import { KeyReader } from "./keys";
 import { Field, FieldFlag, Kind, Shape, textEnd, textStart } from "./shape";
+import { QUOTE } from "./strings";
 
 /** Holds a value on its way into a box, an array or a map, or out of the reader. */
 const SLOT: usize = memory.data(8, 8);
@@ -26,6 +27,7 @@ export class Reader extends KeyReader {
     const first = this.peek();
     const kind = shape.kind;
     if (kind === Kind.Bool) store<bool>(slot, this.readBool(shape));
+    else if (kind === Kind.I64 && first === QUOTE && !this.isInput) this.readQuotedNumber(shape, slot);
     else if (kind < Kind.String) this.readNumber(shape, slot);
     else if (kind < Kind.Json) store<usize>(slot, this.readString(shape));
     else if (kind === Kind.Json) store<Span>(slot, this.readRaw());

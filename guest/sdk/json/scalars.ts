@@ -42,6 +42,14 @@ export class ScalarReader extends StringReader {
     throw this.mismatch(shape);
   }
 
+  /** Services such as Google's put an `i64` in quotes, so that JavaScript does not round it. */
+  readQuotedNumber(shape: Shape, slot: usize): void {
+    this.at++;
+    if (this.at === this.end || load<u8>(this.at) <= 0x20) throw this.mismatch(shape);
+    this.readNumber(shape, slot);
+    if (this.at === this.end || load<u8>(this.at++) !== QUOTE) throw this.mismatch(shape);
+  }
+
   readNumber(shape: Shape, slot: usize): void {
     const negative = this.peek() === MINUS;
     const digits = this.at + (negative ? 1 : 0);

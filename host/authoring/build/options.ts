@@ -8,20 +8,23 @@ export const text = z.string().min(1);
 const words = z.array(z.string());
 const name = text.max(64).regex(/^[a-z0-9][a-z0-9_-]*$/);
 const origin = text.regex(/^https:\/\/[a-z0-9.-]+(:\d+)?$/);
-/** In a query, a header or a form, the only object is a choice. */
-const TEXT_RULES = {
-  type: "object",
-  additionalProperties: { required: ["$oneOf"], properties: { $oneOf: { type: "array" } } },
-};
-/** An object, or a list of objects to merge. */
-const rules = json.meta({ ...TEXT_RULES, type: ["object", "array"], items: TEXT_RULES });
+/** An object of rules, or a list of such objects to merge. */
+const rulesOf = (rule: object): typeof json =>
+  json.meta({
+    type: ["object", "array"],
+    additionalProperties: rule,
+    items: { type: "object", additionalProperties: rule },
+  });
+const rules = rulesOf({});
+/** In a header, the only object is a choice. */
+const headerRules = rulesOf({ required: ["$oneOf"], properties: { $oneOf: { type: "array" } } });
 const part = format.part.extend({ form: rules, name: text.regex(/^[^"\\\r\n]+$/), filename: text }).partial();
 
 export const routeOptions = format.route
   .omit({ method: true, url: true })
   .extend({
     query: rules,
-    headers: rules,
+    headers: headerRules,
     form: rules,
     parts: z.array(part).min(1).describe("multipart/related, or multipart/form-data if the parts have names."),
     redirects: z

@@ -17,6 +17,9 @@ const SCALARS: Readonly<Record<ScalarKind, JsonObject>> = {
   Json: {},
 };
 
+/** A larger integer has been rounded by the time that a JavaScript caller or host holds it. */
+const EXACT_INTEGERS = { minimum: Number.MIN_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER };
+
 export function schemaDocument(type: ClassType, direction: Direction): JsonObject {
   return { $schema: DRAFT_07, ...schemaOf(type, direction) };
 }
@@ -25,7 +28,8 @@ export function schemaDocument(type: ClassType, direction: Direction): JsonObjec
 export function schemaOf(type: Type, direction: Direction, outer: readonly Type[] = []): JsonObject {
   if (type.kind === "class") return outer.includes(type) ? { type: "object" } : classSchema(type, direction, outer);
   const { id, ...keywords } = type.constraints;
-  if (!("element" in type)) return { ...SCALARS[type.kind], ...(id && { minLength: 1 }), ...keywords };
+  const range = type.kind === "i64" && direction === "input" && EXACT_INTEGERS;
+  if (!("element" in type)) return { ...SCALARS[type.kind], ...range, ...(id && { minLength: 1 }), ...keywords };
   const element = schemaOf(type.element, direction, outer);
   if (type.kind === "Box") return element;
   if (type.kind === "Map") return { type: "object", additionalProperties: element };

@@ -42,12 +42,17 @@ function partWords({ name, type, content }: PartRule): string {
 }
 
 /** All that a route allows besides its address and body. */
-function routeDetails({ query, headers, conditions, repeatable, precondition }: ParsedRoute): string[] {
+function routeDetails(route: ParsedRoute): string[] {
+  const { query, headers, conditions, repeatable, precondition, singleLine, noFormulas } = route;
   const only = conditions.map(({ name, given }) => `${given ? "with" : "without"} <${name}>`);
   return [
     query.size > 0 && `query ${membersWords(query)}`,
     headers.size > 0 && `headers ${membersWords(headers)}`,
     only.length > 0 && `only ${only.join(" and ")}`,
+    singleLine.length > 0 && `no line break in ${singleLine.map(pieceWords).join(", ")}`,
+    noFormulas === true && "its text may hold no spreadsheet formula",
+    typeof noFormulas === "object" &&
+      `its text may hold no spreadsheet formula if ${pieceWords(noFormulas.reference)} is ${JSON.stringify(noFormulas.value)}`,
     repeatable && (repeatable === true ? "may be retried" : `may be retried, given ${pieceWords(repeatable)}`),
     precondition && `retried only while ${pieceWords(precondition)} is unchanged`,
   ].filter((detail) => typeof detail === "string");

@@ -6,6 +6,7 @@ import type { Json } from "../common/json.ts";
 export const json = z.unknown() as z.ZodType<Json>;
 export const byName = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> => z.record(z.string(), value);
 export const table = byName(json);
+const REPLY_MEMBER = /^\{\w+(\.[^{}.]+)+\}$/;
 const words = z.array(z.string().min(1).max(200)).max(64);
 
 export const gateValue = z.enum(["forbidden", "ask_always", "gated_unless_granted", "consent_sufficient", "ungated"]);
@@ -35,9 +36,19 @@ export const route = z
     repeatable: (json as z.ZodType<boolean | string>)
       .meta({ type: ["boolean", "string"], pattern: "^\\{[^{}]+\\}$" })
       .describe('The host may retry this write: twice does no more than once. "{route.member}": when that is present.'),
+    multiline: words.describe("References that may hold a line break although one follows them in a text."),
+    noFormulas: (json as z.ZodType<boolean | Record<string, string>>)
+      .meta({
+        type: ["boolean", "object"],
+        propertyNames: { pattern: REPLY_MEMBER.source },
+        additionalProperties: { type: "string" },
+        minProperties: 1,
+        maxProperties: 1,
+      })
+      .describe('Its text goes into a spreadsheet, so it may hold no formula. { "{route.member}": value }: only then.'),
     precondition: z
       .string()
-      .regex(/^\{\w+(\.[^{}.]+)+\}$/)
+      .regex(REPLY_MEMBER)
       .describe('"{route.member}": the host retries this write only while that member of a GET\'s reply is unchanged.'),
   })
   .partial()
@@ -76,6 +87,8 @@ export const toolMembers = z
   .strictObject({
     sensitive: z.boolean().describe("It gives access or cannot be undone, so no wildcard grant covers it."),
     exclusive: z.string().describe("An argument. The package's calls with the same value of it run one at a time."),
+    omitBlank: words.describe("Optional string arguments that count as absent when they are blank."),
+    portable: z.boolean().describe("It also works in a host that has none of its services, such as IronClaw."),
     examples: z.array(z.strictObject({ prompt: z.string(), arguments: table })),
   })
   .partial();

@@ -23,8 +23,12 @@ export function parseTemplate(text: string): Template {
   return pieces;
 }
 
-/** Every reference in a rule, a route or a service's settings. */
+/** Every string in a rule, a route or a service's settings, parsed. */
+export function templatesIn(value: unknown): Template[] {
+  if (typeof value === "string") return [parseTemplate(value)];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(templatesIn) : [];
+}
+
 export function referencesIn(value: unknown): Reference[] {
-  if (typeof value === "string") return parseTemplate(value).filter((piece) => typeof piece !== "string");
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(referencesIn) : [];
+  return templatesIn(value).flatMap((template) => template.filter((piece) => typeof piece !== "string"));
 }

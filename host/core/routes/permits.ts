@@ -6,7 +6,7 @@ import { isRead, type NetworkTarget, type ToolDefinition } from "../model/defini
 import type { Reference } from "../model/template.ts";
 import { Bindings } from "./bindings.ts";
 import { addresses, faultOf, withWithheld } from "./route.ts";
-import { routesOf } from "./tree.ts";
+import { type ParsedRoute, routesOf } from "./tree.ts";
 
 /** Permission to send one request. */
 export interface Permit {
@@ -16,6 +16,8 @@ export interface Permit {
   readonly repeatable: boolean;
   /** The member of an earlier read's reply that must be unchanged before this write is tried again. */
   readonly precondition?: Reference;
+  /** The server may import its text into a spreadsheet, where a formula would run. */
+  readonly noFormulas?: boolean;
 }
 
 /** What one call may send: its tool's routes, bound to its approved arguments and to the replies so far. */
@@ -44,7 +46,7 @@ export class Permits {
       if (!this.#spent.has(name)) {
         if (writes) this.#spent.add(name);
         const mayRepeat = typeof repeatable === "boolean" ? repeatable : this.#bindings.valuesOf(repeatable).length > 0;
-        return { name, writes, repeatable: !writes || mayRepeat, precondition };
+        return { name, writes, repeatable: !writes || mayRepeat, precondition, noFormulas: this.#imports(route) };
       }
       spent = true;
     }
@@ -81,6 +83,13 @@ export class Permits {
       .flatMap((route) => route.references)
       .filter(({ root, path }) => root === permit.name && path.length > 0);
     this.#bindings.noteReply([...new Map(references.map((it) => [it.text, it])).values()], body);
+  }
+
+  /** Whether a route's text may go into a spreadsheet. Until the reply that would tell is known, it may. */
+  #imports({ noFormulas }: ParsedRoute): boolean {
+    if (typeof noFormulas === "boolean") return noFormulas;
+    const values = this.#bindings.valuesOf(noFormulas.reference);
+    return values.length === 0 || values.includes(noFormulas.value);
   }
 
   #admitByTarget({ method, url }: CheckedRequest): Permit {

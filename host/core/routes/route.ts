@@ -8,8 +8,8 @@ import type { CheckedRequest } from "../egress/request.ts";
 import type { Bindings } from "./bindings.ts";
 import { parseFields, percentDecode } from "./fields.ts";
 import { extendParts, type Part, parseMultipart } from "./multipart.ts";
-import { allows, firstFault, matchInOrder } from "./rule.ts";
-import { type Body, type Members, type ParsedRoute, type PartRule, type Rule, wholeText } from "./tree.ts";
+import { allows, asText, firstFault, matchInOrder } from "./rule.ts";
+import { type Body, LINE_BREAK, type Members, type ParsedRoute, type PartRule, type Rule, wholeText } from "./tree.ts";
 
 const JSON_TYPE = /^application\/(?:[\w.-]+\+)?json(?:; ?charset=utf-8)?$/i;
 const FORM_TYPE = /^application\/x-www-form-urlencoded(?:; ?charset=utf-8)?$/i;
@@ -45,6 +45,10 @@ function allowsSegment(rule: Rule, segment: string, bindings: Bindings): boolean
 /** What is wrong with the request's query, headers or body, if anything. */
 export function faultOf(route: ParsedRoute, request: CheckedRequest, bindings: Bindings): string | undefined {
   const { url, headers, body } = request;
+  const broken = route.singleLine.find((reference) =>
+    bindings.valuesOf(reference).some((value) => LINE_BREAK.test(asText(value, bindings))),
+  );
+  if (broken) return `${quoted(broken.text)} holds a line break, where the route has room for one line`;
   const listed = Object.entries(headers).filter(([name]) => route.headers.has(name) || !FREE_HEADERS.includes(name));
   const fault =
     fieldsFault("query", route.query, url.search.slice(1), bindings) ??
@@ -60,7 +64,7 @@ function faultIn(place: string, name: string | undefined): string | undefined {
 }
 
 function fieldsFault(place: "query" | "form", rules: Members, encoded: string, bindings: Bindings): string | undefined {
-  const fields = parseFields(encoded);
+  const fields = parseFields(encoded, rules);
   if (!fields) return `its ${place} is ambiguous`;
   return faultIn(place === "query" ? "query value" : "form field", firstFault(rules, fields, "text", bindings));
 }

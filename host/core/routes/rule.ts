@@ -16,7 +16,7 @@ export function allows(rule: Rule, value: Json | undefined, place: Place, bindin
   bindings.spend(1);
   switch (rule.kind) {
     case "any":
-      return place === "json" || value === undefined || typeof value === "string";
+      return place === "json" || !Array.isArray(value);
     case "constant":
       return value !== undefined && isSame(place === "text" ? String(rule.value) : rule.value, value, bindings);
     case "reference": {
@@ -64,9 +64,14 @@ export function matchInOrder<R, Item>(
   return next === items.length;
 }
 
-/** An empty list has no text. */
+/** An empty list or object makes no field. */
 function isAbsent(values: readonly Json[], place: Place): boolean {
-  return values.every((value) => place === "text" && Array.isArray(value) && value.length === 0);
+  return values.every((value) => place === "text" && isEmpty(value));
+}
+
+function isEmpty(value: Json): boolean {
+  if (!isJsonObject(value)) return Array.isArray(value) && value.length === 0;
+  return Object.values(value).every((inner) => inner === null || isEmpty(inner));
 }
 
 function isSame(allowed: Json, sent: Json, bindings: Bindings): boolean {
@@ -95,14 +100,29 @@ function matchesTemplate(template: Template, text: string, bindings: Bindings): 
   return positions.includes(text.length);
 }
 
-/** An allowed value as text, or as a list of texts where the request repeats a name. */
+/** An allowed value in the form that it was sent in: a text, a repeated name's texts, or fields with [keys]. */
 function asSent(allowed: Json, sent: Json, bindings: Bindings): Json {
+  if (isJsonObject(sent)) return Object.fromEntries(keyedFields(allowed, "", bindings));
   if (Array.isArray(allowed) && Array.isArray(sent)) return allowed.map((item) => asText(item, bindings));
   return asText(allowed, bindings);
 }
 
+/** A value as `parseFields` gives it from `name[key]=value`. A list is numbered only if it holds an object. */
+function keyedFields(value: Json, keys: string, bindings: Bindings): [keys: string, text: Json][] {
+  bindings.spend(STEPS_PER_MEMBER + keys.length);
+  if (isJsonObject(value) || (Array.isArray(value) && value.some(isJsonObject))) {
+    return Object.entries(value).flatMap(([key, inner]) => {
+      // Such a key would pass for other keys, so it gives a field that no request has.
+      if (!/^[^[\]]+$/.test(key)) return [["", null]];
+      return inner === null ? [] : keyedFields(inner, `${keys}[${key}]`, bindings);
+    });
+  }
+  const [first, ...more] = [value].flat().map((item) => asText(item, bindings));
+  return first === undefined ? [] : [[keys, more.length > 0 ? [first, ...more] : first]];
+}
+
 /** Within one value, a list is joined with commas. */
-function asText(value: Json, bindings: Bindings): string {
+export function asText(value: Json, bindings: Bindings): string {
   if (typeof value === "string") return value;
   const text = Array.isArray(value)
     ? value.map((element) => asText(element, bindings)).join(",")

@@ -1,7 +1,7 @@
 // Parses a declared route into the tree that the matcher, the code generator and `inspect` all walk.
 import { isJsonObject, type Json, type JsonObject } from "../common/json.ts";
 import { type HttpMethod, type Route, splitRouteUrl, type ToolDefinition } from "../model/definition.ts";
-import { parseTemplate, type Reference, referencesIn, type Template } from "../model/template.ts";
+import { parseTemplate, type Reference, referencesIn, type Template, templatesIn } from "../model/template.ts";
 
 /** What one value in a request may be. */
 export type Rule =
@@ -19,7 +19,8 @@ export type Rule =
   | { readonly kind: "object"; readonly members: Members };
 
 /** Rules by name. An optional one, declared as `"name?"`, may always be absent. */
-export type Members = ReadonlyMap<string, { readonly rule: Rule; readonly optional: boolean }>;
+export type Members = ReadonlyMap<string, Member>;
+type Member = { readonly rule: Rule; readonly optional: boolean };
 
 export type Content =
   | { readonly kind: "none" }
@@ -50,6 +51,10 @@ export interface ParsedRoute {
   /** With a reference: only when that value is present. */
   readonly repeatable: boolean | Reference;
   readonly precondition: Reference | undefined;
+  /** Its text is imported into a spreadsheet: always, or when a member of a reply has this value. */
+  readonly noFormulas: boolean | { readonly reference: Reference; readonly value: string };
+  /** The references that stand before a line break in a text. One of their own would add a line, such as a mail header. */
+  readonly singleLine: readonly Reference[];
   /** Every reference in the route. */
   readonly references: readonly Reference[];
 }
@@ -65,20 +70,33 @@ export function routesOf(tool: ToolDefinition): readonly ParsedRoute[] {
 
 export function parseRoute(name: string, route: Route): ParsedRoute {
   const { origin, path } = splitRouteUrl(route.url);
+  const [[key, value = ""] = []] = Object.entries(route.noFormulas ?? {});
+  const [reference] = referencesIn(key);
   const words = route.when?.split(" ") ?? [];
   return {
     name,
     method: route.method,
     origin,
     path: path.split("/").slice(1).map(parseRule),
-    query: parseMembers(route.query ?? {}),
+    query: flattened(parseMembers(route.query ?? {})),
     headers: parseMembers(route.headers ?? {}),
     body: route.parts ? { kind: "parts", parts: route.parts.map(parsePart) } : parseContent(route),
     conditions: words.map((word) => ({ name: word.replace(/^!/, ""), given: !word.startsWith("!") })),
     repeatable: referencesIn(route.repeatable)[0] ?? route.repeatable === true,
     precondition: referencesIn(route.precondition)[0],
-    references: referencesIn(route),
+    singleLine: templatesIn(route)
+      .flatMap(beforeLineBreak)
+      .filter(({ text }) => !route.multiline?.includes(text)),
+    noFormulas: reference ? { reference, value } : route.noFormulas === true,
+    references: referencesIn([route, key]),
   };
+}
+
+export const LINE_BREAK: RegExp = /[\r\n]/;
+
+function beforeLineBreak(template: Template): Reference[] {
+  const last = template.findLastIndex((piece) => typeof piece === "string" && LINE_BREAK.test(piece));
+  return template.slice(0, last + 1).filter((piece) => typeof piece !== "string");
 }
 
 export function parseRule(declared: Json): Rule {
@@ -105,9 +123,25 @@ function parseMembers(declared: JsonObject): Members {
   );
 }
 
+/** In a query or a form, each member of an object is a field of its own, named `name[key]`. */
+function flattened(fields: Members): Members {
+  const entries = [...fields].flatMap(([name, { rule, optional }]): [string, Member][] => {
+    const isNumbered = rule.kind === "array" && rule.items.some((item) => item.kind === "object");
+    const items = isNumbered && rule.items.map((item, at) => [at, { rule: item, optional }] as const);
+    const inner = rule.kind === "object" ? [...rule.members] : items;
+    if (!inner) return [[name, { rule, optional }]];
+    return [
+      ...flattened(
+        new Map(inner.map(([key, it]) => [`${name}[${key}]`, { ...it, optional: optional || it.optional }])),
+      ),
+    ];
+  });
+  return new Map(entries);
+}
+
 function parseContent({ json, form, text }: Pick<Route, "json" | "form" | "text">): Content {
   if (json !== undefined) return { kind: "json", rule: parseRule(json) };
-  if (form) return { kind: "form", fields: parseMembers(form) };
+  if (form) return { kind: "form", fields: flattened(parseMembers(form)) };
   return text === undefined ? { kind: "none" } : { kind: "text", rule: parseRule(text) };
 }
 

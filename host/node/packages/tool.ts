@@ -11,7 +11,7 @@ import {
   type ToolDefinition,
 } from "../../core/model/definition.ts";
 import { referencesIn } from "../../core/model/template.ts";
-import { routesOf, wholeTexts } from "../../core/routes/tree.ts";
+import { parseRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import type { Manifest, ManifestCredential, ManifestTool } from "./manifest-format.ts";
 
@@ -97,7 +97,7 @@ function problemWith(tool: ToolDefinition, packageId: string): string | undefine
     if (problem) return problem;
   }
   const conditions = routesOf(tool).flatMap((route) => route.conditions.map(({ name }) => name));
-  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, tool.exclusive].find(
+  const stray = [...Object.keys(tool.ids), ...conditions, ...withheld, ...(tool.omitBlank ?? []), tool.exclusive].find(
     (name) => name !== undefined && !Object.hasOwn(parameters, name),
   );
   if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
@@ -119,7 +119,7 @@ function problemWithRoute(
   if (precondition && (isRead(route.method) || member(routes, precondition.root)?.method !== "GET")) {
     return `has a precondition in its route "${name}", which only a write may have, on the reply to a GET route`;
   }
-  const unknown = referencesIn(route).find(
+  const unknown = parseRoute(name, route).references.find(
     ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : propertiesOf(inputSchema), root),
   );
   return (

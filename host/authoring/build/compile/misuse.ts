@@ -1,7 +1,7 @@
 // Mistakes that the compiler accepts, and that would otherwise show only when the action runs.
 import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
-import { openNamesOf } from "../emit/route-code.ts";
+import { openValuesOf } from "../emit/route-code.ts";
 import { JSON_TYPES } from "../messages.ts";
 import type { DeclaredRoute, PackageModel } from "../model.ts";
 import { isCore, lookUp, referenced, walk } from "../read/names.ts";
@@ -26,18 +26,34 @@ export function checkGivenNames(sources: Sources, { routes }: PackageModel): voi
 }
 
 /** Follows `route.with("name", …).with(…)` outwards. */
-function checkChain(sources: Sources, file: SourceFile, declared: DeclaredRoute, ancestors: readonly Ast.Node[]): void {
+function checkChain(
+  sources: Sources,
+  file: SourceFile,
+  declared: DeclaredRoute,
+  ancestors: readonly Ast.Node[],
+  given: readonly string[] = [],
+): void {
   const { PropertyAccessExpression, CallExpression, StringLiteralExpression } = sources.ast;
   const [access, call, ...outer] = ancestors;
   const isCall = access instanceof PropertyAccessExpression && call instanceof CallExpression;
   if (!isCall || call.expression !== access || !["with", "request"].includes(access.property.text)) return;
   const [name] = call.args;
-  const open = openNamesOf(declared.parsed);
-  if (name instanceof StringLiteralExpression && !open.includes(name.value)) {
+  const isLiteral = name instanceof StringLiteralExpression;
+  const problem = isLiteral && problemWithName(declared, name.value, given);
+  if (problem) throw mistake(file, name, problem);
+  checkChain(sources, file, declared, outer, isLiteral ? [...given, name.value] : given);
+}
+
+function problemWithName(declared: DeclaredRoute, name: string, given: readonly string[]): string | undefined {
+  const values = openValuesOf(declared.parsed);
+  const open = [...values].flatMap(([short, places]) => (places.size > 1 ? [short, ...places] : [short]));
+  if (!open.includes(name)) {
     const choices = open.length > 0 ? `It leaves open: ${open.join(", ")}.` : "It leaves nothing open.";
-    throw mistake(file, name, `The route "${declared.name}" takes no "${name.value}" from the handler. ${choices}`);
+    return `The route "${declared.name}" takes no "${name}" from the handler. ${choices}`;
   }
-  checkChain(sources, file, declared, outer);
+  const places = [...(values.get(name) ?? [])];
+  if (places.length < 2 || !given.includes(name)) return undefined;
+  return `"${name}" is given twice, and would fill each place alike. Name each by its place: ${places.join(", ")}.`;
 }
 
 /** The compiled `text` may import only the host's functions, and turn only the model's classes into JSON. */

@@ -3,19 +3,18 @@ import type { JsonObject } from "../../../core/common/json.ts";
 import type { PackageModel } from "../model.ts";
 import { GENERATED, type SourceFile, specifier } from "../read/sources.ts";
 import { DRAFT_07, schemaOf } from "../schemas.ts";
-import { RouteCoder } from "./route-code.ts";
+import { routeCode } from "./route-code.ts";
 import { Shapes, Texts } from "./tables.ts";
 
 export function guestCode(model: PackageModel): string {
   const { options, hooks, extraOutput, actions } = model;
   const texts = new Texts();
   const shapes = new Shapes(model, texts);
-  const coder = new RouteCoder(texts);
   const dispatch = actions.map(({ name, input, output }) => {
     const argument = `changetype<${shapes.aliasOf(input)}>(readInput(params, ${shapes.rowOf(input)}))`;
     return `if (isText(name, ${texts.add(name)})) return writeOutput(changetype<usize>(run_${name}(${argument})), ${shapes.rowOf(output)});`;
   });
-  const fills = model.routes.map(({ number, parsed }) => ({ number, statements: coder.statements(parsed) }));
+  const fills = model.routes.map(({ number, parsed }) => ({ number, statements: routeCode(parsed, texts) }));
   const sharedHeaders = (fills[0]?.statements ?? []).filter(
     (line) => line.startsWith("draft.header(") && fills.every(({ statements }) => statements.includes(line)),
   );
@@ -40,7 +39,7 @@ import { Draft } from "./http/draft";
 import { Pairs } from "./http/encoding";
 import { Multipart } from "./http/multipart";
 import { Response } from "./http/response";
-import { Composite, constant, either, joined } from "./http/values";
+import { Composite, constant, either, joined, singleLine } from "./http/values";
 import { Encoder } from "./json/encoder";
 import { isText, shapeAt, textAt } from "./json/shape";
 ${hooks.beforeSend ? importOf(model.file, "beforeSend", "beforeSend") : ""}

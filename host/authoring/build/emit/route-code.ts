@@ -12,34 +12,59 @@ const TYPES = {
   none: "text/plain; charset=utf-8",
 };
 
-/** The names of the values that a route leaves to the handler. */
-export function openNamesOf(route: ParsedRoute): string[] {
-  const coder = new RouteCoder(new Texts());
-  coder.statements(route);
-  return [...coder.openNames];
+/** Where a value stands in a route. The handler gives it by its `name`, or by its `place` if others share the name. */
+interface Slot {
+  readonly name: string;
+  /** Such as `json.from.index`. */
+  readonly place: string;
+}
+
+/** By name, the places of the values that a route leaves to the handler. */
+export type OpenValues = ReadonlyMap<string, ReadonlySet<string>>;
+
+export function openValuesOf(route: ParsedRoute): OpenValues {
+  const coder = new RouteCoder(route, new Texts(), new Map());
+  coder.statements();
+  const places = new Map<string, Set<string>>();
+  for (const { name, place } of coder.opened) places.set(name, (places.get(name) ?? new Set<string>()).add(place));
+  return places;
+}
+
+export function routeCode(route: ParsedRoute, texts: Texts): string[] {
+  return new RouteCoder(route, texts, openValuesOf(route)).statements();
+}
+
+function slotIn(outer: string, key: string | number, name: string = `${key}`): Slot {
+  return { name, place: outer === "" ? `${key}` : `${outer}.${key}` };
 }
 
 /** Each expression that it writes is a `Json | null`, where null means left out. */
-export class RouteCoder {
-  readonly openNames: Set<string> = new Set();
+class RouteCoder {
+  readonly opened: Slot[] = [];
+  private readonly route: ParsedRoute;
   private readonly texts: Texts;
+  private readonly openValues: OpenValues;
 
-  constructor(texts: Texts) {
+  constructor(route: ParsedRoute, texts: Texts, openValues: OpenValues) {
+    this.route = route;
     this.texts = texts;
+    this.openValues = openValues;
   }
 
-  statements(route: ParsedRoute): string[] {
-    const type = route.headers.get("content-type");
-    const headers = new Map([...route.headers].filter(([name]) => name !== "content-type"));
+  statements(): string[] {
+    const { query, headers, body } = this.route;
+    const type = headers.get("content-type");
+    const others = new Map([...headers].filter(([name]) => name !== "content-type"));
     return [
-      ...this.address(route),
-      ...(route.query.size > 0 ? [`draft.query${this.pairs(route.query)}`] : []),
-      ...this.members(headers).map((pair) => `draft.header(${pair})`),
-      ...this.body(route.body, type ? this.member("content-type", type.rule, type.optional) : "null"),
+      ...this.address(),
+      ...(query.size > 0 ? [`draft.query${this.pairs(query, "query")}`] : []),
+      ...this.members(others, "headers").map((pair) => `draft.header(${pair})`),
+      ...this.body(body, type ? this.member(slotIn("headers", "content-type"), type.rule, type.optional) : "null"),
     ];
   }
 
-  private address({ method, origin, path }: ParsedRoute): string[] {
+  private address(): string[] {
+    const { method, origin, path } = this.route;
     const statements: string[] = [];
     let literal = origin;
     const flush = (): void => {
@@ -51,9 +76,10 @@ export class RouteCoder {
       flush();
       statements.push(`draft.segment(${this.texts.add(name)}, ${value})`);
     };
-    for (const rule of path) {
+    for (const [at, rule] of path.entries()) {
+      const slot = slotIn("path", at, "*");
       literal += "/";
-      if (rule.kind === "any") segment("*", this.open("*"));
+      if (rule.kind === "any") segment("*", this.open(slot));
       if (rule.kind === "constant") literal += rule.value;
       for (const piece of rule.kind === "template" ? rule.pieces : rule.kind === "reference" ? [rule.reference] : []) {
         if (typeof piece === "string") literal += piece;
@@ -70,85 +96,98 @@ export class RouteCoder {
     if (body.kind !== "parts") {
       const usual = this.constant(TYPES[body.kind]);
       const type = declaredType === "null" ? usual : `either(${declaredType}, ${usual})`;
-      return [`draft.body = ${this.content(body)}`, setType(type)];
+      return [`draft.body = ${this.content(body, slotIn("", body.kind))}`, setType(type)];
     }
-    const parts = body.parts.map(({ name, type, filename, content }) => {
+    const parts = body.parts.map(({ name, type, filename, content }, at) => {
+      const slot = (key: string, short?: string): Slot => slotIn(`parts.${at}`, key, short);
       const usual = name && content.kind === "text" ? "null" : this.constant(TYPES[content.kind]);
-      const head = [quoted(name ?? ""), this.value(filename, "filename"), type ? this.value(type, "type") : usual];
-      return `.add(${head.join(", ")}, ${this.content(content, name)})`;
+      const head = [this.value(filename, slot("filename")), type ? this.value(type, slot("type")) : usual];
+      return `.add(${quoted(name ?? "")}, ${head.join(", ")}, ${this.content(content, slot(content.kind, name))})`;
     });
     const subtype = body.parts.some((part) => part.name) ? "form-data" : "related";
     return [setType(`draft.setParts("${subtype}", new Multipart()${parts.join("")})`)];
   }
 
-  private content(content: Content, name: string = content.kind): string {
+  private content(content: Content, slot: Slot): string {
     if (content.kind === "none") return "null";
-    if (content.kind === "form") return `new Pairs()${this.pairs(content.fields)}.span()`;
-    const value = this.value(content.rule, name);
-    if (content.kind === "text") return `draft.content(${quoted(name)}, ${value})`;
+    if (content.kind === "form") return `new Pairs()${this.pairs(content.fields, slot.place)}.span()`;
+    const value = this.value(content.rule, slot);
+    if (content.kind === "text") return `draft.content(${this.nameOf(slot)}, ${value})`;
     return `either(${value}, ${this.constant(content.rule.kind === "array" ? [] : {})})`;
   }
 
   /** Calls that add to a query or a form. Constants are encoded now. */
-  private pairs(fields: Members): string {
+  private pairs(fields: Members, outer: string): string {
     const calls = [...fields].map(([name, { rule, optional }]) => {
-      const start = `${encodeURIComponent(name)}=`;
+      const encoded = encodeURIComponent(name);
       return rule.kind === "constant" && !optional
-        ? `.literal(${this.texts.add(start + encodedValue(`${rule.value}`))})`
-        : `.add(${this.texts.add(start)}, ${this.member(name, rule, optional)})`;
+        ? `.literal(${this.texts.add(`${encoded}=${encodedValue(`${rule.value}`)}`)})`
+        : `.add(${this.texts.add(encoded)}, ${this.member(slotIn(outer, name), rule, optional)})`;
     });
     return calls.join("");
   }
 
   /** The arguments that add each rule to a JSON object. */
-  private members(members: Members): string[] {
+  private members(members: Members, outer: string): string[] {
     return [...members].map(
-      ([name, { rule, optional }]) => `${this.texts.add(`${quoted(name)}:`)}, ${this.member(name, rule, optional)}`,
+      ([name, { rule, optional }]) =>
+        `${this.texts.add(`${quoted(name)}:`)}, ${this.member(slotIn(outer, name), rule, optional)}`,
     );
   }
 
-  private member(name: string, rule: Rule, optional: boolean): string {
-    if (optional && rule.kind === "oneOf") return this.open(name);
-    const value = this.value(rule, name);
+  private member(slot: Slot, rule: Rule, optional: boolean): string {
+    if (optional && rule.kind === "oneOf") return this.open(slot);
+    const before = this.opened.length;
+    const value = this.value(rule, slot);
     // A value that already takes this name from the handler is left out when that is null.
-    return !optional || value.includes(`.chosen(${quoted(name)},`) ? value : this.open(name, value);
+    const isOpen = this.opened.slice(before).some(({ name }) => name === slot.name);
+    return !optional || isOpen ? value : this.open(slot, value);
   }
 
-  private value(rule: Rule | undefined, name: string): string {
+  private value(rule: Rule | undefined, slot: Slot): string {
     if (rule === undefined) return "null";
     const constant = constantOf(rule);
     if (constant !== undefined) return this.constant(constant);
     switch (rule.kind) {
       case "reference":
-        return rule.reference.path.length > 0 ? this.open(name) : this.piece(rule.reference);
+        return rule.reference.path.length > 0 ? this.open(slot) : this.piece(rule.reference);
       case "template":
         return rule.pieces.map((piece) => this.piece(piece)).reduce((left, right) => `joined(${left}, ${right})`);
       case "oneOf": {
-        const values = rule.choices.map((choice) => this.value(choice, name));
+        const values = rule.choices.map((choice) => this.value(choice, slot));
         const firstPresent = values.reduceRight((right, left) => `either(${left}, ${right})`, "null");
-        return this.open(name, firstPresent);
+        return this.open(slot, firstPresent);
       }
-      case "array":
-        return `new Composite()${rule.items.map((item) => `.item(${this.value(item, name)})`).join("")}.close()`;
+      case "array": {
+        const items = rule.items.map((item, at) => `.item(${this.value(item, slotIn(slot.place, at, slot.name))})`);
+        return `new Composite()${items.join("")}.close()`;
+      }
       case "object": {
-        const members = this.members(rule.members).map((pair) => `.member(${pair})`);
+        const members = this.members(rule.members, slot.place).map((pair) => `.member(${pair})`);
         return `new Composite()${members.join("")}.close()`;
       }
       default:
-        return this.open(name);
+        return this.open(slot);
     }
   }
 
-  /** A part of a text. The handler gives a reply's member under its last word. */
+  /** A part of a text. The handler gives a reply's member by its last word, or by the whole reference. */
   private piece(piece: string | Reference): string {
     if (typeof piece === "string") return this.constant(piece);
-    const last = piece.path.at(-1);
-    return last === undefined ? `argumentNamed(${this.texts.add(piece.root)})` : this.open(last);
+    const name = piece.path.at(-1);
+    const value = name ? this.open({ name, place: piece.text }) : `argumentNamed(${this.texts.add(piece.root)})`;
+    const isSingleLine = this.route.singleLine.some(({ text }) => text === piece.text);
+    return isSingleLine ? `singleLine(${this.texts.add(piece.text)}, ${value})` : value;
   }
 
-  private open(name: string, fallback: string = "null"): string {
-    this.openNames.add(name);
-    return `given.chosen(${quoted(name)}, ${fallback})`;
+  private open(slot: Slot, fallback: string = "null"): string {
+    this.opened.push(slot);
+    return `given.chosen(${this.nameOf(slot)}, ${fallback})`;
+  }
+
+  private nameOf({ name, place }: Slot): string {
+    const isShared = (this.openValues.get(name)?.size ?? 0) > 1;
+    return isShared ? `given.nameFor(${quoted(place)}, ${quoted(name)})` : quoted(name);
   }
 
   private constant(value: Json): string {

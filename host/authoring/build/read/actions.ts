@@ -71,8 +71,8 @@ export function readAction(reading: Reading, file: SourceFile): Action {
 }
 
 function checkOptions(sources: Sources, action: Action, node: Ast.Node): void {
-  const { file, services, exclusive, examples = [] } = action;
-  checkReferences(action, { file, node }, [services, exclusive && `{${exclusive}}`]);
+  const { file, services, exclusive, omitBlank = [], examples = [] } = action;
+  checkReferences(action, { file, node }, [services, [exclusive ?? [], omitBlank].flat().map((name) => `{${name}}`)]);
   const schema = schemaOf(action.input, "input");
   for (const [index, example] of examples.entries()) {
     checkValue(sources, file, nodeAt(sources, node, ["examples", index, "arguments"]), example.arguments, schema);

@@ -35,9 +35,18 @@ export function applyTag(type: Type, tag: string, text: string, options: Package
   if (tag === "id" && !Object.hasOwn(options.ids ?? {}, text)) return `package.ts has no id rule "${text}".`;
   if (tag === "pattern" && !isPattern(text))
     return "@pattern takes a regular expression without lookaround or backreferences.";
-  Object.assign(type.constraints, { [tag]: isBound ? Number(text) : tag === "enum" ? text.split(/\s+/) : text });
+  const words = tag === "enum" ? enumWords(text) : text;
+  if (!words) return '@enum takes words or "quoted text", with spaces between them, and each on one line.';
+  Object.assign(type.constraints, { [tag]: isBound ? Number(text) : words });
   const [least, most] = boundsOf(type.constraints);
   return (least ?? -Infinity) > (most ?? Infinity) ? `No value is at least ${least} and at most ${most}.` : undefined;
+}
+
+/** Undefined if a quote has no partner, or touches the next word. */
+function enumWords(text: string): string[] | undefined {
+  const words = [...text.matchAll(/(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"']\S*))(?:\s+|$)/gy)];
+  if (words.map(([whole]) => whole).join("") !== text) return undefined;
+  return words.map(([, double, single, bare = ""]) => double?.replace(/\\(["\\])/g, "$1") ?? single ?? bare);
 }
 
 function isPattern(text: string): boolean {

@@ -1,5 +1,5 @@
 // A second opinion on what may be sent. It shares no code with the broker's matcher, and is more lenient: a
-// reference may be to any part of any reply, and it does not look into lists in text or bodies that are not JSON.
+// reference may be to any part of any reply. It does not look into lists or objects in text, or other bodies than JSON.
 import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type Json, type JsonObject, member } from "../../../core/common/json.ts";
 import type { Route, ToolDefinition } from "../../../core/model/definition.ts";
@@ -40,12 +40,15 @@ function fitsRoute(route: Route, known: Known, { method, body }: SentRequest, ur
   if (method !== route.method || !(route.when?.split(" ") ?? []).every(holds)) return false;
   const [, , host, ...rules] = route.url.split("/");
   const segments = url.pathname.split("/").slice(1);
+  const query = route.query ?? {};
+  const isKeyOfObject = (name: string): boolean =>
+    name.endsWith("]") && ruleFor(query, name.replace(/\[.*/s, "")) !== undefined;
   const fitsText = (rule: Json | undefined, text: string): boolean => fits(rule, text, known, true);
   return (
     url.origin === new URL(`https://${host}`).origin &&
     segments.length === Math.max(rules.length, 1) &&
     rules.every((rule, at) => rule === segments[at] || fitsText(rule, decodeURIComponent(segments[at] ?? ""))) &&
-    [...url.searchParams].every(([name, value]) => fitsText(ruleFor(route.query ?? {}, name), value)) &&
+    [...url.searchParams].every(([name, value]) => isKeyOfObject(name) || fitsText(ruleFor(query, name), value)) &&
     fitsBody(route, body as Uint8Array | undefined, known)
   );
 }
