@@ -35,6 +35,30 @@ describe("the report", () => {
     expect((await shown(notes(parts))).split("Take care")[1]).toContain(caution);
   });
 
+  const need = (vendor, host, required) => {
+    const injection = { type: "header", name: "x-key" };
+    return { handle: "key", vendor, audience: { scheme: "https", host }, injection, required };
+  };
+  const get = (host) => ({ method: "GET", url: `https://${host}/a`, query: { q: "*" } });
+  const auth = { example: { method: "api_key" }, own: { method: "api_key" } };
+  const credentials = [need("example", "api.example.com", true), need("own", "own.example", false)];
+  const routes = { a: get("api.example.com"), b: get("own.example") };
+
+  it.each([
+    ["an optional credential", "example and own", { routes, tool: { credentials }, manifest: { auth } }],
+    ["a network target", "example and own.example", { tool: { network_targets: [{ host_pattern: "own.example" }] } }],
+    ["routes alone", "api.example.com and own.example", { routes, tool: { credentials: [] } }],
+  ])("cautions against a tool that reaches a second party through %s", async (_, parties, parts) => {
+    expect((await shown(notes(parts))).split("Take care")[1]).toContain(
+      `to a second server, as it reaches ${parties}:`,
+    );
+  });
+
+  it("counts one vendor's servers as one party", async () => {
+    const tool = { credentials: [credentials[0], need("example", "own.example", true)] };
+    expect((await shown(notes({ routes, tool }))) + (await shown("google-drive"))).not.toContain("second server");
+  });
+
   it("cautions against a package without routes", async () => {
     const page = await shown(packageFolder(COMPONENT, { tool: { network_targets: [{ host_pattern: "*" }] } }));
     expect(page).toContain("may change data; asks first");

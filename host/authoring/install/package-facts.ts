@@ -34,17 +34,24 @@ export function cautionsOf(definition: PackageDefinition): string[] {
       ? []
       : [`${caution}: ${names.length === tools.length ? "every tool" : names.join(", ")}.`];
   };
+  const bundled = bundledNames().map((name) => loadBundled(name).definition);
+  const reached = new Map(tools.map((tool) => [tool, partiesOf(tool, bundled)]));
+  const parties = (tool: ToolDefinition): string => {
+    const names = reached.get(tool) ?? [];
+    return names.length > 1 ? names.join(" and ") : "";
+  };
   const writeRoutes = (tool: ToolDefinition): ParsedRoute[] => routesOf(tool).filter((route) => !isRead(route.method));
   return [
-    ...strangeDestinations(definition),
+    ...strangeDestinations(definition, bundled),
     ...about("No list of requests, so an approved call can do anything that its servers allow", (tool) => !tool.routes),
     ...about("Can send what it is given to any server", (tool) =>
       tool.networkTargets.some((target) => target.host_pattern === "*"),
     ),
-    ...about(
-      "Can pass your account's data to a second server",
-      (tool) => tool.credentials.length > 0 && otherHosts(tool).length > 0,
-    ),
+    ...[...new Set(tools.map(parties))]
+      .filter((names) => names !== "")
+      .flatMap((names) =>
+        about(`Can pass data to a second server, as it reaches ${names}`, (tool) => parties(tool) === names),
+      ),
     ...about("Says that it only reads, but can write", (tool) => !writes(tool.effects) && writeRoutes(tool).length > 0),
     ...about("Chooses for itself what to change, whatever you approved", (tool) =>
       writeRoutes(tool).some(({ path }) => path.some((segment) => segment.kind === "any")),
@@ -62,13 +69,27 @@ export function countsOf({ tools }: PackageDefinition): string {
   return `${reading} read-only, ${tools.length - reading} that may change data`;
 }
 
-/** A package can name any vendor. Where Toolcell ships one for that vendor, it knows the vendor's real servers. */
-function strangeDestinations(definition: PackageDefinition): string[] {
+/**
+ * Whom a tool can reach: the vendor of each credential, required or not, and the host of each other route and network
+ * target. A target that a bundled package of one of those vendors also has, such as a download host, is the vendor's.
+ */
+function partiesOf(tool: ToolDefinition, bundled: readonly PackageDefinition[]): string[] {
+  const vendors = tool.credentials.map((need) => need.vendor);
+  const alike = bundled
+    .flatMap(({ tools }) => tools)
+    .filter((it) => it.credentials.some((need) => vendors.includes(need.vendor)));
+  const known = alike.flatMap((it) => it.networkTargets.map(hostOf));
+  const audiences = tool.credentials.map((need) => new URL(need.audience).host);
+  const targets = tool.networkTargets.map(hostOf).filter((host) => ![...known, ...audiences].includes(host));
+  return [...new Set([...vendors, ...otherHosts(tool), ...targets])];
+}
+
+/** Finds sign-ins sent to unknown servers. A package can name any vendor. Where Toolcell ships one for that vendor, it knows the vendor's real servers. */
+function strangeDestinations(definition: PackageDefinition, bundled: readonly PackageDefinition[]): string[] {
   const destinations = (owner: PackageDefinition, vendor: string): string[] => [
     ...needsOf(owner, vendor).map((need) => new URL(need.audience).host),
     ...signInHosts(owner.auth[vendor] ?? {}),
   ];
-  const bundled = bundledNames().map((name) => loadBundled(name).definition);
   return Object.keys(definition.auth).flatMap((vendor) => {
     const usual = bundled.flatMap((owner) => destinations(owner, vendor));
     const strange = new Set(
