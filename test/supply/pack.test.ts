@@ -31,8 +31,9 @@ it("packs Drive for IronClaw under another id, and it still runs", async () => {
   const files = unzipSync(readFileSync(zip));
   const manifest = manifestOf(files["manifest.toml"]);
   const { tools } = (await readCandidate("google-drive")).definition;
-  for (const { id, services } of tools) {
-    const needsService = Object.keys(services).length > 0;
+  expect(manifest.tools.map((tool) => tool.id)).toContain("my-drive.download_file");
+  for (const { id, services, portable } of tools) {
+    const needsService = Object.keys(services).length > 0 && !portable;
     expect(stdout.includes(`${id} is left out`)).toBe(needsService);
     expect(manifest.tools.some((tool) => tool.id === id.replace("google-drive", "my-drive"))).toBe(!needsService);
   }
@@ -59,6 +60,20 @@ it("drops what IronClaw refuses, and turns routes into network targets", async (
   expect(manifest).not.toHaveProperty("admin_configuration");
   expect(Object.keys(manifest.auth)).toEqual(["mine-github"]);
   expect(manifest.tools[0].network_targets).toEqual([{ scheme: "https", host_pattern: "cdn.example.com", port: 8443 }]);
+});
+
+it("packs an action that can do without its service, with one audience for each handle", async () => {
+  const injection = { type: "header", name: "x-key" };
+  const credentials = ["api.example.com", "docs.example.com"].map((host) => ({
+    handle: "key",
+    vendor: "example",
+    audience: { scheme: "https", host },
+    injection,
+  }));
+  const source = notes({ own: { services: { documents: {} }, portable: true }, tool: { credentials } });
+  const { files, notes: said } = await forIronClaw(await readCandidate(source), "mine");
+  expect(manifestOf(files.get("manifest.toml")).tools).toMatchObject([{ credentials: [credentials[0]] }]);
+  expect(said).toEqual([expect.stringContaining("docs.example.com")]);
 });
 
 it.each([

@@ -35,6 +35,7 @@ class Output extends ContentResult {
 }
 
 action({
+  portable: true,
   examples: [
     { prompt: "What does the contract say?", arguments: { file_id: "1AbC" } },
     { prompt: "Read on in the Costs tab", arguments: { file_id: "1AbC", sheet: "Costs", offset: 40000 } },

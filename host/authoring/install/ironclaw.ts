@@ -31,7 +31,7 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   const source = parse(decodeText(files.get(MANIFEST_FILE) as Uint8Array)) as unknown as Manifest;
   const notes = [...definition.leftOut];
   const runnable = definition.tools.filter((tool) => {
-    const aliases = Object.keys(tool.services);
+    const aliases = tool.portable ? [] : Object.keys(tool.services);
     if (aliases.length > 0) notes.push(`${tool.id} is left out: it needs the host service ${aliases.join(" and ")}.`);
     return aliases.length === 0;
   });
@@ -46,10 +46,17 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   }
   const tools = runnable.map((tool) => {
     const declared = source.tools?.find((candidate) => candidate.id === tool.id) as ManifestTool;
+    // IronClaw refuses a tool that lists one handle twice.
+    const credentials = (declared.credentials ?? []).filter((need, at, all) => {
+      const isFirst = all.findIndex(({ handle }) => handle === need.handle) === at;
+      if (!isFirst)
+        notes.push(`${tool.id} cannot reach ${need.audience.host}: IronClaw gives a credential one audience.`);
+      return isFirst;
+    });
     return {
       ...declared,
       id: id + tool.id.slice(definition.id.length),
-      credentials: (declared.credentials ?? []).map((need) => ({ ...need, vendor: renamed(need.vendor) })),
+      credentials: credentials.map((need) => ({ ...need, vendor: renamed(need.vendor) })),
       network_targets: targetsOf(tool),
     };
   });
