@@ -130,12 +130,3 @@ export function encodeUtf8(text: string): Uint8Array {
 export function decodeUtf8(bytes: Uint8Array): string {
   return decodeSpan(spanOfBytes(bytes));
 }
-
-export function sameBytes(left: usize, right: usize, size: usize): bool {
-  allowOverrun(max(left, right) + size);
-  for (let at: usize = 0; at < size; at += 16) {
-    const same = ctz<i32>(~i8x16.bitmask(i8x16.eq(v128.load(left + at), v128.load(right + at))));
-    if (same < 16) return at + <usize>same >= size;
-  }
-  return true;
-}

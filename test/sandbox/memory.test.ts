@@ -1,6 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { MIB } from "../../host/core/common/limits.ts";
 import { Pool } from "../../host/core/sandbox/pool.ts";
+import { loadBundled } from "../../host/node/packages/bundled.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
+import { cannedReply } from "../bench/canned-drive.ts";
 import { componentOf, guestText, PARAMS, RELAY, request, succeed, TOOL_WIT } from "../support/components.ts";
 import { codeOf, packageOf, reply, run } from "./harness.ts";
 import { demand, HOSTILE, KINDS, load, OK, onDemand, sandbox } from "./kinds.ts";
@@ -114,4 +117,15 @@ test("a component that declares its output as a list of copies of its memory is 
     ${succeed("(i32.const 0x10000) (i32.const 50)")}`;
   const source = packageOf(await componentOf(guestText(aliases, { pages: 256 }), wit));
   expect(await codeOf(run(sandbox, source, { limits: { cpuMs: 30_000 } }))).toBe("memory_limit");
+});
+
+test("a tool built with the SDK can use more than half of its memory limit", async () => {
+  const sandbox = createNodeSandbox();
+  const response = await run(sandbox, loadBundled("google-drive"), {
+    context: '{"capability_id":"google-drive.list_files"}',
+    httpRequest: async () => ({ ok: true, status: 200, headersJson: "{}", body: cannedReply("GET", "?pageSize=3000") }),
+    limits: { memoryBytes: 10 * 2 ** 20 },
+  });
+  await sandbox.close();
+  expect(JSON.parse(response.output).files).toHaveLength(3000);
 });

@@ -48,19 +48,10 @@ describe("JSON, against JSON.parse", () => {
     );
   });
 
-  test("an output's strings are ASCII, until their escapes would make it much longer", () => {
-    fc.assert(
-      fc.property(anyText, (text) => {
-        const output = echo(JSON.stringify({ text }));
-        expect([JSON.parse(output), Buffer.byteLength(output)]).toEqual([{ text }, output.length]);
-      }),
-      { ...SEEDED, numRuns: 300 },
-    );
-    const text = "я😀\ud83d\n".repeat(100_000);
-    const params = JSON.stringify({ text });
-    const output = echo(params);
-    expect(JSON.parse(output)).toEqual({ text });
-    expect(Buffer.byteLength(output)).toBeLessThanOrEqual(Buffer.byteLength(params) + 256 * 1024);
+  test("an output's strings are spelled as JSON.stringify spells them", () => {
+    const same = (text: string) => void expect(echo(JSON.stringify({ text }))).toBe(JSON.stringify({ text }));
+    fc.assert(fc.property(anyText, same), { ...SEEDED, numRuns: 300 });
+    same("я😀\ud83d\n".repeat(100_000));
   });
 
   test("white space is any run of JSON's four characters, and of no other", () => {

@@ -8,19 +8,12 @@ export const CLOSE_ARRAY: u32 = 0x5d;
 export const COMMA: u32 = 0x2c;
 export const COLON: u32 = 0x3a;
 export const MINUS: u32 = 0x2d;
-export const SPACE: u32 = 0x20;
+const SPACE: u32 = 0x20;
 export const MAX_DEPTH: i32 = 128;
 // The first four bytes of each word, as one little-endian number.
 export const NULL: u32 = 0x6c6c756e;
 export const TRUE: u32 = 0x65757274;
 const FALS: u32 = 0x736c6166;
-
-/** How many of sixteen bytes are white space, before the first that is not. @inline */
-function spaceCount(bytes: v128): usize {
-  // Tab, line feed and carriage return are the bytes that find themselves in this table.
-  const controls = i8x16.swizzle(i8x16(-1, 0, 0, 0, 0, 0, 0, 0, 0, 9, 10, 0, 0, 13, 0, 0), bytes);
-  return ctz<i32>(~i8x16.bitmask(v128.or(i8x16.eq(bytes, controls), i8x16.eq(bytes, i8x16.splat(0x20)))));
-}
 
 /** Moves through the white space, marks and words of JSON. */
 export class Cursor {
@@ -47,19 +40,12 @@ export class Cursor {
   }
 
   /** Moves to the next byte that is not white space, and returns it, or 0 at the end. */
-  @inline
   peek(): u32 {
-    const byte: u32 = load<u8>(this.at);
-    return byte > SPACE && this.at < this.end ? byte : this.skipSpace();
-  }
-
-  private skipSpace(): u32 {
-    for (let at = this.at; at < this.end; at += 16) {
-      const count = spaceCount(v128.load(at));
-      if (count === 16) continue;
-      if (at + count >= this.end) break;
-      this.at = at + count;
-      return load<u8>(at + count);
+    for (let at = this.at; at < this.end; at++) {
+      const byte: u32 = load<u8>(at);
+      if (byte === SPACE || byte === 0x09 || byte === 0x0a || byte === 0x0d) continue;
+      this.at = at;
+      return byte;
     }
     this.at = this.end;
     return 0;
@@ -91,18 +77,11 @@ export class Cursor {
   enter(close: u32): bool {
     if (++this.depth > MAX_DEPTH) throw this.fault("JSON may be nested at most 128 deep.");
     this.at++;
-    return this.peek() !== close || this.nextAfterSpace(close);
+    return this.peek() !== close || this.next(close);
   }
 
   /** True after a comma; false after the closing bracket. */
-  @inline
   next(close: u32): bool {
-    if (load<u8>(this.at) !== COMMA || this.at === this.end) return this.nextAfterSpace(close);
-    this.at++;
-    return true;
-  }
-
-  private nextAfterSpace(close: u32): bool {
     const byte = this.peek();
     if (byte !== COMMA && byte !== close) throw this.notJson();
     this.at++;

@@ -1,22 +1,12 @@
 import { Span } from "../bytes";
 import { computeMember, writeExtraFields } from "../generated";
 import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, COMMA, MAX_DEPTH, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
-import { copyShort, readySize, readyStart } from "./ready";
-import { FieldFlag, Kind, mayMeetFloats, Shape, textSize, textStart } from "./shape";
+import { FieldFlag, Kind, mayMeetFloats, Shape, textEnd, textStart } from "./shape";
 import { StringWriter } from "./string-writer";
 import { QUOTE } from "./strings";
 
 /** Holds a value on its way out of a getter or a map. It is read before anything else is written to it. */
 const SLOT: usize = memory.data(8, 8);
-
-/**
- * A JavaScript host decodes and parses ASCII in less than half the time that it needs for text with even one other
- * character. So an output's strings escape this many of those, which makes it at most 256 KB longer.
- */
-const OUTPUT_ESCAPES: i32 = 32 * 1024;
-
-const SAMPLE_ITEMS: i32 = 8;
-const MAX_GUESSED_BYTES: u64 = 1024 * 1024;
 
 /** Encodes the values that a shape describes. */
 export class Encoder extends StringWriter {
@@ -27,7 +17,6 @@ export class Encoder extends StringWriter {
   /** The members of an action's output, and then those that the package adds to every output. */
   writeOutput(shape: Shape, output: usize): void {
     this.isOutput = true;
-    this.spareEscapes = OUTPUT_ESCAPES;
     this.byte(OPEN_OBJECT);
     this.writeFields(shape, output);
     writeExtraFields(this);
@@ -36,11 +25,8 @@ export class Encoder extends StringWriter {
 
   write(shape: Shape, slot: usize): void {
     const kind = shape.kind;
-    const size = readySize(kind, slot);
-    if (size) {
-      this.reserve(size);
-      this.at = copyShort(this.at, readyStart(kind, slot), size);
-    } else if (kind === Kind.I64) this.integer(load<i64>(slot));
+    if (kind === Kind.Bool) this.ascii(load<bool>(slot) ? "true" : "false");
+    else if (kind === Kind.I64) this.integer(load<i64>(slot));
     else if (kind === Kind.I32) this.integer(load<i32>(slot));
     else if (kind === Kind.U32) this.integer(load<u32>(slot));
     else if (mayMeetFloats() && kind === Kind.F64) this.writeFloat(load<f64>(slot));
@@ -67,26 +53,14 @@ export class Encoder extends StringWriter {
     }
   }
 
-  /** Looks all up before it stores, since a load may wait for earlier stores. No name needs an escape. */
-  @inline
+  /** No field's name needs an escape. */
   private writeMember(name: u32, shape: Shape, slot: usize): void {
-    const nameSize = textSize(name);
-    const size = readySize(shape.kind, slot);
-    const start = size ? readyStart(shape.kind, slot) : 0;
-    this.reserve(nameSize + size + 4);
-    let at = this.at;
-    store<u8>(at, <u8>QUOTE);
-    at = copyShort(at + 1, textStart(name), nameSize);
-    store<u16>(at, <u16>(QUOTE | (COLON << 8)));
-    if (size) {
-      at = copyShort(at + 2, start, size);
-      store<u8>(at, <u8>COMMA);
-      this.at = at + 1;
-    } else {
-      this.at = at + 2;
-      this.write(shape, slot);
-      this.byte(COMMA);
-    }
+    this.byte(QUOTE);
+    this.copy(textStart(name), textEnd(name));
+    this.byte(QUOTE);
+    this.byte(COLON);
+    this.write(shape, slot);
+    this.byte(COMMA);
   }
 
   private writeFloat(value: f64): void {
@@ -113,15 +87,9 @@ export class Encoder extends StringWriter {
   }
 
   private writeItems(inner: Shape, items: u8[]): void {
-    const before = this.at - this.start;
     for (let index = 0; index < items.length; index++) {
       this.write(inner, items.dataStart + index * inner.slotSize);
       this.byte(COMMA);
-      // Growing copies all that is written, so a long list makes its room early, by the size of its first items.
-      if (index === SAMPLE_ITEMS) {
-        const itemSize = <u64>(this.at - this.start - before) / SAMPLE_ITEMS;
-        this.reserve(<usize>min<u64>(itemSize * (items.length - index - 1), MAX_GUESSED_BYTES));
-      }
     }
   }
 

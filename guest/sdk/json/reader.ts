@@ -2,15 +2,15 @@ import { Span } from "../bytes";
 import { Failure } from "../failure";
 import { Argument } from "./argument";
 import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
-import { KeyReader } from "./keys";
-import { Field, FieldFlag, Kind, Shape, textEnd, textStart } from "./shape";
+import { ScalarReader } from "./scalars";
+import { Field, FieldFlag, Kind, Shape, textEnd, textSize, textStart } from "./shape";
 import { QUOTE } from "./strings";
 
 /** Holds a value on its way into a box, an array or a map, or out of the reader. */
 const SLOT: usize = memory.data(8, 8);
 
 /** Decodes JSON into the values that a shape describes. */
-export class Reader extends KeyReader {
+export class Reader extends ScalarReader {
   /** Of an input: each argument, defaults included. */
   given: Argument | null = null;
   /** How many objects are being read. */
@@ -90,15 +90,13 @@ export class Reader extends KeyReader {
     this.nesting++;
     let named: u64 = 0;
     let present: u64 = 0;
-    let previous = -1;
     for (let more = this.enter(CLOSE_OBJECT); more; more = this.next(CLOSE_OBJECT)) {
-      const index = this.readKey(shape, previous);
+      const index = this.readKey(shape);
       if (index < 0) {
         if (this.isInput) throw this.unknownMember();
         this.skipValue();
         continue;
       }
-      previous = index;
       const bit = (<u64>1) << index;
       if (named & bit && this.isInput) throw this.fault(`"${this.lastString()}" is given twice.`);
       named |= bit;
@@ -116,19 +114,30 @@ export class Reader extends KeyReader {
     return object;
   }
 
+  /** Reads a key. Returns the index of its field, or -1. */
+  private readKey(shape: Shape): i32 {
+    this.scanKey();
+    // Nothing is freed during a call, so a key is compared where it lies, unless it has escapes.
+    const key = this.stringHasEscapes ? this.lastBytes() : null;
+    const start = key ? key.start : this.stringStart;
+    const size = key ? key.size : this.stringEnd - start;
+    for (let index: u32 = 0; index < shape.fieldCount; index++) {
+      const field = shape.field(index);
+      const name = this.nameOf(field);
+      if (textSize(name) !== size || field.flags & FieldFlag.Computed) continue;
+      if (memory.compare(start, textStart(name), size) === 0) return index;
+    }
+    return -1;
+  }
+
   /** False if the value is null, which means absent. */
-  @inline
   private readField(field: Field, object: usize): bool {
-    const shape = field.shape;
-    const slot = object + field.offset;
     this.member = field;
     this.peek();
     const start = this.at;
     if (this.takeWord(NULL)) return false;
-    if (shape.kind === Kind.String) store<usize>(slot, this.readString(shape));
-    else if (shape.kind === Kind.Bool) store<bool>(slot, this.readBool(shape));
-    else this.read(shape, slot);
-    if (this.isInput) this.noteArgument(field, start);
+    this.read(field.shape, object + field.offset);
+    this.noteArgument(field, start);
     return true;
   }
 

@@ -2,14 +2,14 @@ import { decodeSpan, Span } from "../bytes";
 import { Failure } from "../failure";
 import { MINUS, TRUE } from "./cursor";
 import { parseDecimal } from "./decimal";
+import { Scanner } from "./scanner";
 import { Field, Kind, Shape, textAt, textSize, textStart } from "./shape";
-import { StringReader } from "./short-strings";
 import { decodeString, QUOTE } from "./strings";
 
 const SAFE_INTEGER: f64 = 9007199254740991;
 
 /** Reads the values that hold no others, and checks them against their tags. */
-export class ScalarReader extends StringReader {
+export class ScalarReader extends Scanner {
   /** The field being read, for messages. */
   member: Field | null = null;
 
@@ -80,18 +80,11 @@ export class ScalarReader extends StringReader {
   }
 
   /** A `string`, or the span of a `Text` or a `Payload`. */
-  @inline
   readString(shape: Shape): usize {
     const start = this.at;
     if (load<u8>(start) !== QUOTE || start === this.end) throw this.mismatch(shape);
-    const text = (shape.kind === Kind.String ? this.takeShortString() : 0) || this.readLongString(shape);
-    if (shape.bounds | shape.words) this.checkString(shape, start + 1, this.at - 1);
-    return text;
-  }
-
-  private readLongString(shape: Shape): usize {
-    const start = this.at;
     this.scanString();
+    if (shape.bounds | shape.words) this.checkString(shape, start + 1, this.at - 1);
     return shape.kind === Kind.String
       ? changetype<usize>(this.lastString())
       : changetype<usize>(new Span(start, this.at));

@@ -1,14 +1,14 @@
 import { Span, Writer } from "../bytes";
 import { multibyteAt, multibyteSize } from "../unicode";
 import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, Cursor, MINUS, NULL, OPEN_ARRAY, OPEN_OBJECT, TRUE } from "./cursor";
-import { BACKSLASH, commonEscape, escapedUnit, escapeSize, plainCount, QUOTE, unescapeString } from "./strings";
+import { BACKSLASH, escapedUnit, escapeSize, plainCount, QUOTE, unescapeString } from "./strings";
 
 /** Checks JSON's grammar (RFC 8259, in UTF-8) while it moves through a text. */
 export class Scanner extends Cursor {
   /** The inside of the last string that was scanned. */
   stringStart: usize = 0;
   stringEnd: usize = 0;
-  private stringHasEscapes: bool = false;
+  stringHasEscapes: bool = false;
 
   scanKey(): void {
     if (this.peek() !== QUOTE) throw this.notJson();
@@ -24,12 +24,8 @@ export class Scanner extends Cursor {
     this.stringHasEscapes = false;
     while (at < end) {
       const count = plainCount(v128.load(at));
-      // A constant step lets the processor load the next bytes before it knows the count.
-      if (count === 16) {
-        at += 16;
-        continue;
-      }
       at += count;
+      if (count === 16) continue;
       if (at >= end) break;
       const byte: u32 = load<u8>(at);
       if (byte === QUOTE) {
@@ -39,9 +35,8 @@ export class Scanner extends Cursor {
       }
       if (byte === BACKSLASH) {
         this.stringHasEscapes = true;
-        if (commonEscape(at)) at += 2;
-        else if (escapedUnit(at) < 0) break;
-        else at += escapeSize(at);
+        if (escapedUnit(at) < 0) break;
+        at += escapeSize(at);
       } else {
         const code = multibyteAt(at, end);
         if (!code) break;

@@ -1,6 +1,6 @@
 // The build describes every class in two tables, one of numbers and one of UTF-8 (host/authoring/build/emit/tables.ts).
 // One reader and one writer follow them, so a class adds a few rows to a component and no code.
-import { Span, sameBytes } from "../bytes";
+import { Span } from "../bytes";
 import { shapeTable, tableHasFloats, textTable } from "../generated";
 
 export enum Kind {
@@ -137,5 +137,5 @@ export function textAt(text: u32): Span {
 }
 
 export function isText(bytes: Span, text: u32): bool {
-  return bytes.size === textSize(text) && sameBytes(bytes.start, textStart(text), bytes.size);
+  return bytes.size === textSize(text) && memory.compare(bytes.start, textStart(text), bytes.size) === 0;
 }

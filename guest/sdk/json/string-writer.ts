@@ -5,11 +5,9 @@ import { BACKSLASH, LETTER_U, plainCount, QUOTE } from "./strings";
 /** The letters that escape the units 8 to 13, a byte each: b, t, n, u, f, r. */
 const CONTROL_LETTERS: u64 = ((<u64>0x7266) << 32) | 0x756e7462;
 
+/** Writes strings as JSON, spelled as `JSON.stringify` spells them. */
 export class StringWriter extends Writer {
-  /** How many more characters that are not ASCII to write as escapes. */
-  protected spareEscapes: i32 = 0;
-
-  /** Sixteen characters at a time, while they are plain. */
+  /** Sixteen characters at a time, while they need no escape. */
   protected encodeString(text: string): void {
     let at = changetype<usize>(text);
     const end = at + ((<usize>text.length) << 1);
@@ -39,10 +37,8 @@ export class StringWriter extends Writer {
     const pair = at + 2 < end ? pairedCodePoint(unit, load<u16>(at + 2)) : 0;
     if (unit < 0x80) {
       this.escapeAscii(unit);
-    } else if (this.spareEscapes > 0 || (isSurrogate(unit) && !pair)) {
-      this.spareEscapes--;
+    } else if (isSurrogate(unit) && !pair) {
       this.escape(unit);
-      if (pair) this.escape(load<u16>(at + 2));
     } else {
       this.codePoint(pair ? pair : unit);
     }
@@ -60,12 +56,9 @@ export class StringWriter extends Writer {
     }
   }
 
-  /** Writes `\uXXXX`, with the four digits worked out at once, a byte each. */
+  /** Writes `\uXXXX`. */
   private escape(unit: u32): void {
-    const digits = (unit >> 12) | (unit & 0xf00) | ((unit & 0xf0) << 12) | ((unit & 0xf) << 24);
-    const letters = ((digits + 0x06060606) >> 4) & 0x01010101;
-    store<u16>(this.at, <u16>(BACKSLASH | (LETTER_U << 8)));
-    store<u32>(this.at, digits + 0x30303030 + letters * 0x27, 2);
-    this.at += 6;
+    this.ascii("\\u");
+    for (let shift = 12; shift >= 0; shift -= 4) this.byte("0123456789abcdef".charCodeAt((unit >> shift) & 15));
   }
 }

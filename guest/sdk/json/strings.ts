@@ -55,9 +55,7 @@ export function decodeString(start: usize, end: usize): string {
     out = storeUnits(out, code);
     at += isEscape ? escapeSize(at) : multibyteSize(code);
   }
-  // An object's size is the last word of its header. Giving the rest back would cost more than it saves.
-  store<usize>(text - 4, out - text);
-  return changetype<string>(text);
+  return changetype<string>(__renew(text, out - text));
 }
 
 /** Writes the string's characters as UTF-8. */

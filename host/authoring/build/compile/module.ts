@@ -1,8 +1,8 @@
 import { type Compilation, compileToText } from "./asc.ts";
 import { DEBUG_EXPORTS, withoutDebugExports } from "./call-sites.ts";
 import { lowerFailures } from "./lower.ts";
+
 import { checkCompiled, checkGivenNames } from "./misuse.ts";
-import { bytesOf } from "./text.ts";
 
 /** Two unused words and the class id of a string, in hex. */
 const STRING_HEADER = "000000000000000002000000";
@@ -20,7 +20,7 @@ export async function compileModule(
   const text = lowerFailures(withoutDebugExports(compiled));
   const { binaryen } = compilation.toolchain;
   const { MutableGlobals, SignExt, NontrappingFPToInt, BulkMemory, BulkMemoryOpt, SIMD128 } = binaryen.Features;
-  const module = binaryen.parseText(link(withoutBlockSizes(text)));
+  const module = binaryen.parseText(link(withExactGrowth(text)));
   try {
     module.setFeatures(MutableGlobals | SignExt | NontrappingFPToInt | BulkMemory | BulkMemoryOpt | SIMD128);
     binaryen.setOptimizeLevel(compilation.debug ? 1 : 3);
@@ -37,13 +37,9 @@ export async function compileModule(
 }
 
 /**
- * A string constant starts with the size of its block. Only a reallocation reads that, and no constant gets one.
- * As zeros it takes no room, which saves a data segment for each string.
+ * Lets a tool use all of its memory limit. AssemblyScript's allocator first tries to double the memory, for which the
+ * host would stop a tool that has used only half. This makes that try fail, and its second asks for just what it needs.
  */
-function withoutBlockSizes(text: string): string {
-  return text.replace(/^( \(data \S+ \(i32\.const \d+\) ")(.*)(?="\)$)/gm, (segment, head: string, content: string) => {
-    const bytes = bytesOf(content);
-    const isString = bytes.toString("hex", 4, 16) === STRING_HEADER && bytes.readUInt32LE() === bytes.length - 4;
-    return isString ? head + bytes.fill(0, 0, 4).toString("hex").replace(/../g, "\\$&") : segment;
-  });
+function withExactGrowth(text: string): string {
+  return text.replace(/(^ \(func \$~lib\/rt\/stub\/maybeGrowMemory .*?)memory\.grow/ms, "$1drop i32.const -1");
 }

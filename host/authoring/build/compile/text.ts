@@ -24,7 +24,7 @@ export function calleesOf(body: string): (string | undefined)[] {
 }
 
 /** The bytes of a string of the text, given without its quotes. */
-export function bytesOf(escaped: string): Buffer {
+function bytesOf(escaped: string): Buffer {
   const controls: Readonly<Record<string, string>> = { t: "\t", n: "\n", r: "\r" };
   const characters = escaped.replace(/\\(?:([0-9a-f]{2})|(.))/g, (_all, hex, other) =>
     hex ? String.fromCharCode(Number.parseInt(hex, 16)) : (controls[other] ?? other),
