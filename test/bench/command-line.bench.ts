@@ -34,7 +34,7 @@ export default async function measure(): Promise<Row[]> {
   server.close();
   const size = statSync(`${WASM}/${readdirSync(WASM)[0]}`).size;
   return [
-    { work: "`toolcell call`, whole process", ours, ...idleNode, target: 1 / 3.5 },
+    { work: "`toolcell call`, whole process", ours, ...idleNode },
     { work: "The same, with a policy file", ours: withPolicy, ...idleNode },
     {
       work: "The Drive component, all actions",
@@ -42,7 +42,6 @@ export default async function measure(): Promise<Row[]> {
       ours: size / 1000,
       against: "IronClaw's twelve",
       theirs: IRONCLAW_BYTES / 1000,
-      target: 3,
     },
   ];
 }

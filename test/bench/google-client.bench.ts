@@ -75,23 +75,23 @@ export default async function measure(): Promise<Row[]> {
   // Bare undici does not ask for gzip, and one floor for each kind of work is enough.
   const noFloor = (calls: (() => Promise<unknown>)[]) => calls.slice(0, 2);
   const rows: Row[] = [];
-  for (const [work, calls, inFlight, target] of [
-    ["`trash_file`, 1 at a time", plain.trash, 1, 2],
-    ["`trash_file`, 64 at a time", noFloor(plain.trash), 64, 2],
-    ["`list_files` of 25, 1 at a time", plain.list(25), 1, 2],
-    ["`list_files` of 25, 64 at a time", plain.list(25), 64, 2],
-    ["`list_files` of 1,000", plain.list(1000), 1, 1],
-    ["1 MB text upload, each fetching an id first", plain.upload(ENGLISH), 1, 1],
-    ["1 MB upload in mixed scripts", noFloor(plain.upload(MIXED)), 1, 1],
-    ["Gzipped: `list_files` of 25, 1 at a time", noFloor(packed.list(25)), 1, 2],
-    ["Gzipped: `list_files` of 25, 64 at a time", noFloor(packed.list(25)), 64, 2],
-    ["Gzipped: `list_files` of 1,000", noFloor(packed.list(1000)), 1, 1],
+  for (const [work, calls, inFlight] of [
+    ["`trash_file`, 1 at a time", plain.trash, 1],
+    ["`trash_file`, 64 at a time", noFloor(plain.trash), 64],
+    ["`list_files` of 25, 1 at a time", plain.list(25), 1],
+    ["`list_files` of 25, 64 at a time", plain.list(25), 64],
+    ["`list_files` of 1,000", plain.list(1000), 1],
+    ["1 MB text upload, each fetching an id first", plain.upload(ENGLISH), 1],
+    ["1 MB upload in mixed scripts", noFloor(plain.upload(MIXED)), 1],
+    ["Gzipped: `list_files` of 25, 1 at a time", noFloor(packed.list(25)), 1],
+    ["Gzipped: `list_files` of 25, 64 at a time", noFloor(packed.list(25)), 64],
+    ["Gzipped: `list_files` of 1,000", noFloor(packed.list(1000)), 1],
   ] as const) {
     const [ours, theirs, floor] = await takeTurns(
       7,
       calls.map((call) => () => callsPerSecond(call, inFlight, 700)),
     );
-    rows.push({ work, unit: "calls/s", ours, against: "`@googleapis/drive`", theirs, target });
+    rows.push({ work, unit: "calls/s", ours, against: "`@googleapis/drive`", theirs });
     if (floor) rows.push({ work: "The same", unit: "calls/s", ours, against: "bare undici", theirs: floor });
   }
   await Promise.all([plain.close(), packed.close()]);

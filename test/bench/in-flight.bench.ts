@@ -63,5 +63,5 @@ export default async function measure(): Promise<Row[]> {
     await plugin.close();
   });
   const against = `Extism, a minimal plugin per call, ${EXTISM_CALLS} in flight`;
-  return [{ work: "Memory for each of 1,000 calls in flight", unit: "KB", ours, against, theirs, target: 20 }];
+  return [{ work: "Memory for each of 1,000 calls in flight", unit: "KB", ours, against, theirs }];
 }

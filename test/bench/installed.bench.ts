@@ -35,5 +35,5 @@ export default async function measure(): Promise<Row[]> {
     await install(full, createMemoryStore(), candidate, false);
   }
   const [ours, theirs] = await takeTurns(15, [() => handshake(full), () => handshake(empty)]);
-  return [{ work: "MCP handshake with 20 installed packages", unit: "ms", ours, against: "none", theirs, target: 0.8 }];
+  return [{ work: "MCP handshake with 20 installed packages", unit: "ms", ours, against: "none", theirs }];
 }

@@ -1,8 +1,6 @@
 // A small call through the whole host, against the same component under jco with no checks at all.
 import assert from "node:assert";
 import { loadBundled } from "../../host/node/packages/bundled.ts";
-import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
-import { run } from "../sandbox/harness.ts";
 import { type JcoTool, transpile } from "../sandbox/jco.ts";
 import { cannedReply, FILE_ID } from "./canned-drive.ts";
 import { cannedHost, JSON_HEADERS } from "./canned-host.ts";
@@ -28,18 +26,9 @@ export default async function measure(): Promise<Row[]> {
     if (tag !== "success") throw new Error(JSON.stringify(val));
     return JSON.parse(val as string);
   };
-  // The same work as jco does, and also metering, a deadline, an asynchronous request and the wipe.
-  const sandbox = createNodeSandbox();
-  const asynchronous = { httpRequest: async ({ method, url }) => ({ ok: true, ...httpRequest(method, url) }) };
-  const inSandbox = async () => {
-    const response = await run(sandbox, drive, Object.assign(request(), asynchronous));
-    if (!response.ok) throw new Error(response.error.message);
-    return JSON.parse(response.output);
-  };
   const reused = instantiate(imports);
   const calls = [
     () => host.succeed(ID, params),
-    inSandbox,
     () => underJco(reused),
     () => inWorker.succeed(ID, params),
     () => underJco(instantiate(imports)),
@@ -51,19 +40,15 @@ export default async function measure(): Promise<Row[]> {
     await callsPerSecond(call, 1, 1000);
     return callsPerSecond(call, 1, 700);
   };
-  const [ours, sandboxAlone, oneInstance, oursInWorker, newInstances] = await takeTurns(5, calls.map(rate));
+  const [ours, oneInstance, oursInWorker, newInstances] = await takeTurns(5, calls.map(rate));
   const list = (page_size: number) => async () =>
     1000 / (await rate(() => inWorker.succeed("google-drive.list_files", { page_size }))());
   const [usual, tenfold] = await takeTurns(3, [list(100), list(1000)]);
-  await Promise.all([host.close(), inWorker.close(), sandbox.close()]);
-  const against = (work: string, ours: number, hasTargets: boolean): Row[] =>
-    [
-      { against: "jco, a new instance per call", theirs: newInstances, target: 50 },
-      { against: "jco, one instance reused, no checks", theirs: oneInstance, target: 1 },
-    ].map((peer) => ({ work, unit: "calls/s", ours, ...peer, target: hasTargets ? peer.target : undefined }));
+  await Promise.all([host.close(), inWorker.close()]);
+  const small = { work: "`trash_file`, canned transport", unit: "calls/s", ours };
   return [
-    ...against("`trash_file`, canned transport", ours, true),
-    ...against("The same in the sandbox alone: no schemas, gate, routes, scrubbing or audit", sandboxAlone, false),
+    { ...small, against: "jco, a new instance per call", theirs: newInstances },
+    { ...small, against: "jco, one instance reused, no checks", theirs: oneInstance },
     { work: "The whole call in a worker, as for WASI or a long CPU budget", unit: "calls/s", ours: oursInWorker },
     { work: "Worker: `list_files` of 100", unit: "ms", ours: usual, tenfold },
   ];

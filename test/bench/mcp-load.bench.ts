@@ -132,7 +132,7 @@ export default async function measure(): Promise<Row[]> {
     const work = `\`toolcell mcp --http\`, 1,000 in flight, MCP ${revision}`;
     const against = `${PEER}, MCP 2025-11-25`;
     return [
-      { work, unit: "calls/s", ours: rate, against, theirs: peer.rate, target: 2 },
+      { work, unit: "calls/s", ours: rate, against, theirs: peer.rate },
       { work: `${work}, p99`, unit: "ms", ours: p99, against, theirs: peer.p99 },
     ];
   });

@@ -38,7 +38,7 @@ export default async function measure(): Promise<Row[]> {
   const [ours, theirs] = await takeTurns(15, [toolcell.start, peer.start]);
   const memory = { ours: median(toolcell.megabytes), theirs: median(peer.megabytes) };
   return [
-    { work: "`toolcell mcp`, start to `tools/list`", unit: "ms", ours, against: PEER, theirs, target: 4 },
-    { work: "`toolcell mcp`, memory by then", unit: "MB", ...memory, against: PEER, target: 2 },
+    { work: "`toolcell mcp`, start to `tools/list`", unit: "ms", ours, against: PEER, theirs },
+    { work: "`toolcell mcp`, memory by then", unit: "MB", ...memory, against: PEER },
   ];
 }

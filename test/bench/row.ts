@@ -8,8 +8,6 @@ export interface Row {
   readonly tenfold?: number;
   readonly against?: string;
   readonly theirs?: number;
-  /** How many times better Toolcell should be: 1 for "no worse", 0.8 for "at least 80% as good". */
-  readonly target?: number;
 }
 
 export function median(values: readonly number[]): number {

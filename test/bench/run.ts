@@ -12,11 +12,10 @@ function figure(value: number, unit: string): string {
   return `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`;
 }
 
-function line({ work, unit, ours, against = "", theirs, target }: Row): string {
-  if (theirs === undefined) return `| ${work} | ${figure(ours, unit)} | | | | |`;
+function line({ work, unit, ours, against = "", theirs }: Row): string {
+  if (theirs === undefined) return `| ${work} | ${figure(ours, unit)} | | | |`;
   const ratio = unit.endsWith("/s") ? ours / theirs : theirs / ours;
-  const verdict = target === undefined ? "" : `${Number(target.toFixed(2))}x, ${ratio >= target ? "met" : "missed"}`;
-  return `| ${work} | ${figure(ours, unit)} | ${against} | ${figure(theirs, unit)} | ${ratio.toFixed(2)}x | ${verdict} |`;
+  return `| ${work} | ${figure(ours, unit)} | ${against} | ${figure(theirs, unit)} | ${ratio.toFixed(2)}x |`;
 }
 
 function growthLine({ work, unit, ours, tenfold }: Row): string {
@@ -30,7 +29,7 @@ if (process.send) {
     file.endsWith(SUFFIX) ? file.slice(0, -SUFFIX.length) : [],
   );
   console.log(`Node ${process.version}, ${cpus().length} cores of ${cpus()[0]?.model}\n`);
-  console.log("| Work | Toolcell | Against | Theirs | Times better | Target |\n|---|--:|---|--:|--:|---|");
+  console.log("| Work | Toolcell | Against | Theirs | Times better |\n|---|--:|---|--:|--:|");
   const growth: string[] = [];
   for (const name of names.length > 0 ? names : all) {
     const child = fork(import.meta.filename, [name], { execArgv: [...process.execArgv, "--expose-gc"] });

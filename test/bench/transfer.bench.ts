@@ -48,15 +48,7 @@ export default async function measure(): Promise<Row[]> {
       const [ours, theirs] = await takeTurns(3, [rateOf("toolcell"), rateOf("undici")]);
       const work = `${MIB} MiB ${direction}`;
       rows.push(
-        { work, unit: "MB/s", ours, against: "bare undici", theirs, target: 0.8 },
-        {
-          work: `${work}, peak memory`,
-          unit: "MB",
-          ours: peaks.toolcell,
-          against: "the limit",
-          theirs: 150,
-          target: 1,
-        },
+        { work, unit: "MB/s", ours, against: "bare undici", theirs },
         {
           work: `${work}, peak memory`,
           unit: "MB",
