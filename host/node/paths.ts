@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
-// This file runs from the source tree and from bundles at several depths.
+// Toolcell's own folder. It is searched for, because this file runs from the source tree and from bundles.
 const root = packageAround(import.meta.dirname);
 
 function packageAround(folder: string): string {

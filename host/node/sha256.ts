@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 
-/** In lower-case hex. */
+/** The SHA-256 digest, in lower-case hex. */
 export function sha256(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
 }

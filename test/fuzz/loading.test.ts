@@ -15,7 +15,7 @@ import { SetupError } from "../../host/core/common/failure.ts";
 import { parsePackage } from "../../host/node/packages/parse.ts";
 import { readPackage, selectPackageFiles } from "../../host/node/packages/read.ts";
 import { checkComponent } from "../../host/node/sandbox/index.ts";
-import { confine } from "../../host/node/sandbox/prepare/confine.ts";
+import { instrument } from "../../host/node/sandbox/prepare/instrument.ts";
 import { API, COMPONENT, entriesOf, notes, tarball } from "../supply/support.ts";
 import { temporaryFolder } from "../support/cli.ts";
 import { guestText, RELAY, request } from "../support/components.ts";
@@ -87,26 +87,26 @@ it("a damaged zip or tarball", async () => {
   await loadsOrIsRefused(damaged(tar), 200, (bytes) => readTarball(saved(gzipSync(bytes))));
 });
 
-it("a damaged core module is confined, keeping its imports and exports, or is refused", async () => {
+it("a damaged core module is instrumented, keeping its imports and exports, or is refused", async () => {
   const busy = "(loop $a (memory.fill (i32.const 0) (i32.const 0) (local.get $i)) (br_if $a (local.get $i)))";
   const module = await parse(guestText(`${busy} ${request("GET", API)} ${RELAY}`));
-  let confined = 0;
+  let instrumented = 0;
   const property = fc.property(damaged(module), fc.boolean(), (bytes, pooled) => {
-    if (!WebAssembly.validate(bytes)) return void expect(() => confine(bytes, pooled)).toThrow();
+    if (!WebAssembly.validate(bytes)) return void expect(() => instrument(bytes, pooled)).toThrow();
     const before = new WebAssembly.Module(bytes);
     let after;
     try {
-      after = new WebAssembly.Module(confine(bytes, pooled));
+      after = new WebAssembly.Module(instrument(bytes, pooled));
     } catch (error) {
       // A refusal is a plain Error. Any other kind is a slip of the rewriter.
       return void expect(error.constructor).toBe(Error);
     }
-    confined++;
+    instrumented++;
     expect(WebAssembly.Module.imports(after)).toEqual(WebAssembly.Module.imports(before));
     expect(WebAssembly.Module.exports(after)).toEqual(expect.arrayContaining(WebAssembly.Module.exports(before)));
   });
   fc.assert(property, runs(2000));
-  expect(confined).toBeGreaterThan(100);
+  expect(instrumented).toBeGreaterThan(100);
 });
 
 // Each refusal costs a new process, so there are few.

@@ -5,7 +5,7 @@ import { parse } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { expect, onTestFinished, test } from "vitest";
 import { createPortableSandbox } from "../../host/core/sandbox/portable.ts";
 import { checkComponent, createNodeSandbox } from "../../host/node/sandbox/index.ts";
-import { confine } from "../../host/node/sandbox/prepare/confine.ts";
+import { instrument } from "../../host/node/sandbox/prepare/instrument.ts";
 import { prepareModule } from "../../host/node/sandbox/preparer.ts";
 import { componentOf, guest, guestText, RELAY, request, succeed, TOOL_WIT } from "../support/components.ts";
 import { codeOf, packageOf, reply, run } from "./harness.ts";
@@ -50,9 +50,9 @@ test.each([
   ["a way to catch the host's stop", "(func try catch_all end)", "beyond WebAssembly 2.0"],
   ["a reference to the fuel counter", "(func (global.set 0 (i32.const 1)))", /global/i],
   ["an export that poses as the host's", '(func (export "toolcell:reset"))', /duplicate export/i],
-])("a module with %s cannot be confined", async (_, fields, reason) => {
+])("a module with %s cannot be instrumented", async (_, fields, reason) => {
   const module = await parse(`(module ${fields})`);
-  expect(() => confine(module, true)).toThrow(reason);
+  expect(() => instrument(module, true)).toThrow(reason);
 });
 
 test("a call to a component that cannot load fails with the reason, and others go on", async () => {

@@ -11,7 +11,7 @@ export interface Toolchain {
   readonly binaryen: typeof import("assemblyscript/binaryen").default;
 }
 
-/** The compiler and vitest are the project's dependencies, so that those who only run tools need neither. */
+/** Finds the compiler or vitest. They are the project's dependencies, so that those who only run tools need neither. */
 export function findDependency(projectDir: string, name: string): string {
   const paths = [resolve(projectDir), shippedPath()];
   try {

@@ -5,7 +5,7 @@ import { decodeExact, decodeText } from "../common/text.ts";
 import { checkSize } from "./faults.ts";
 import type { GuestMemory } from "./memory.ts";
 import type { GuestHttpRequest, GuestHttpResult, GuestRequest, GuestResponse, GuestServiceResult } from "./sandbox.ts";
-import { caseAt, MAX_LOG_LENGTH, witKind } from "./world.ts";
+import { caseAt, MAX_LOG_LENGTH, witKind } from "./sandbox.ts";
 
 type Span = [pointer: number, length: number];
 export type ExecuteArguments = [...params: Span, hasContext: number, ...context: Span];

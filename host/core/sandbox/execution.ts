@@ -1,14 +1,14 @@
 import type { Limits } from "../common/limits.ts";
 import * as abi from "./abi.ts";
-import type { ConfinedExports } from "./confined.ts";
 import { memoryLimit } from "./faults.ts";
+import type { InstrumentedExports } from "./instrumented.ts";
 import type { GuestMemory } from "./memory.ts";
 import type { Meter } from "./meter.ts";
 import type { GuestHttpResult, GuestImports, GuestRequest, GuestResponse, GuestServiceResult } from "./sandbox.ts";
+import { caseAt, EXECUTE_EXPORT, LOG_LEVELS, MAX_LOG_LINES } from "./sandbox.ts";
 import type { AsyncifyExports, Stack } from "./stack.ts";
-import { caseAt, EXECUTE_EXPORT, LOG_LEVELS, MAX_LOG_LINES } from "./world.ts";
 
-export interface GuestExports extends AsyncifyExports, ConfinedExports {
+export interface GuestExports extends AsyncifyExports, InstrumentedExports {
   readonly [EXECUTE_EXPORT]: (...flat: abi.ExecuteArguments) => number;
   readonly _initialize?: () => void;
 }
@@ -21,7 +21,7 @@ interface Guest {
 
 export type Reply = GuestHttpResult | GuestServiceResult;
 
-/** Where a stretch ends: at the guest's response, or at something that the host must do for it. */
+/** What running a guest gives: its response, or work that the host must do before it can go on. */
 export type Step = GuestResponse | (() => Promise<Reply>);
 
 /** One call in one instance: the guest's imports, and the stretches of computing between its waits. */
@@ -30,8 +30,8 @@ export class Execution {
   readonly #imports: GuestImports;
   readonly #limits: Limits;
   readonly #meter: Meter;
-  /** Only `execute` can wait. The start function and the allocator run `inside` the host. */
-  #phase: "inside" | "running" | "unwinding" | "rewinding" = "inside";
+  /** The guest may wait only while `running`. `helping` is its start function or allocator, called by the host. */
+  #phase: "helping" | "running" | "unwinding" | "rewinding" = "helping";
   #arguments: abi.ExecuteArguments = [0, 0, 0, 0, 0];
   #work: (() => Promise<Reply>) | undefined;
   #reply: Reply | undefined;
@@ -80,7 +80,7 @@ export class Execution {
     return BigInt(Date.now());
   }
 
-  /** No guest has a workspace. */
+  /** Always answers "none": Toolcell gives no guest a workspace. */
   workspaceRead(result: number): void {
     this.tick();
     abi.lowerNoString(this.#guest.memory, result);
@@ -118,7 +118,7 @@ export class Execution {
       const result = exports[EXECUTE_EXPORT](...this.#arguments);
       return this.#work ?? abi.liftResponse(memory, result, this.#limits);
     } finally {
-      // Also after a trap, whose cause may be that the frames did not fit.
+      // This runs after a trap too, to report frames that did not fit as its cause.
       if (this.#phase === "unwinding") stack.stopUnwind();
     }
   }
@@ -132,7 +132,7 @@ export class Execution {
 
   #deliver<R extends Reply>(lower: (reply: R) => void): void {
     this.#guest.stack.stopRewind();
-    this.#phase = "inside";
+    this.#phase = "helping";
     lower(this.#reply as R);
     this.#work = undefined;
     this.#reply = undefined;

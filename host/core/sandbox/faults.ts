@@ -1,4 +1,4 @@
-// The ways in which a guest fails a call without saying so itself.
+// The errors for a guest that passes a limit, crashes or cannot be loaded.
 import { CallError, messageOf } from "../common/failure.ts";
 import { type Limits, MIB } from "../common/limits.ts";
 import { printable, truncate } from "../common/text.ts";
@@ -19,7 +19,7 @@ export function checkSize(what: "request" | "output", bytes: number, { messageBy
   throw new CallError("output_too_large", `${what}_too_large`, message);
 }
 
-/** Whatever a running guest throws is its own fault, unless the host has already named the cause. */
+/** Reports what a running guest threw as its crash, unless the host has already named the cause. */
 export function asTrap(error: unknown): CallError {
   if (error instanceof CallError) return error;
   const message = `The tool crashed (${reasonOf(error)}). Trying again will not help: report it to the tool's author.`;
@@ -31,7 +31,7 @@ export function invalidComponent(packageId: string, error: unknown): CallError {
   return new CallError("executor", "invalid_component", message);
 }
 
-/** An engine's message may quote names that the guest chose. */
+/** The engine's message, made safe to print: it may quote names that the guest chose. */
 function reasonOf(error: unknown): string {
   return printable(truncate(messageOf(error), 300));
 }

@@ -1,9 +1,9 @@
 import type { HttpArguments, ServiceArguments } from "./abi.ts";
-import { attachHooks, confinementOf, growMemory, PAGE_BYTES } from "./confined.ts";
 import type { Execution, GuestExports } from "./execution.ts";
+import { attachHooks, growMemory, instrumentationOf, PAGE_BYTES } from "./instrumented.ts";
 import { GuestMemory, type Realloc } from "./memory.ts";
+import { HOST_INTERFACE } from "./sandbox.ts";
 import { Stack } from "./stack.ts";
-import { HOST_INTERFACE } from "./world.ts";
 
 /** A prepared module that runs on the caller's thread. */
 export interface Program {
@@ -15,7 +15,7 @@ export interface Program {
 
 export async function compileProgram(prepared: Uint8Array): Promise<Program> {
   const module = await WebAssembly.compile(prepared as Uint8Array<ArrayBuffer>);
-  return { module, initialBytes: confinementOf(module).pages * PAGE_BYTES };
+  return { module, initialBytes: instrumentationOf(module).pages * PAGE_BYTES };
 }
 
 /** What an instance costs beside its memory, roughly. It makes the pool's bound in bytes a bound in count too. */
@@ -46,7 +46,7 @@ export class Instance {
     return this.memory.bytes.length + OVERHEAD_BYTES;
   }
 
-  /** Memory cannot shrink, so an instance that one large call has grown would make every small call slow to wipe. */
+  /** Whether to pool it again. Memory cannot shrink, so one that a large call has grown is slow to wipe for small ones. */
   get worthKeeping(): boolean {
     return this.memory.bytes.length <= 4 * this.memory.size + 8 * PAGE_BYTES;
   }
@@ -55,7 +55,7 @@ export class Instance {
     this.#execution = execution;
   }
 
-  /** Tables and segments need nothing: a module that can change them runs in a worker. */
+  /** Restores the initial memory and globals. A module that can change its tables or segments is never pooled. */
   wipe(): void {
     this.#execution = undefined;
     this.memory.bytes.fill(0, this.#image.length).set(this.#image);
@@ -63,7 +63,7 @@ export class Instance {
     this.exports["toolcell:reset"]();
   }
 
-  /** Hands out pages that an earlier call left behind before it asks for new ones. */
+  /** Does the guest's `memory.grow`, within its limit. Pages that an earlier call left behind are used first. */
   #grow(pages: number, execution: Execution): number {
     const { memory } = this;
     const previous = memory.size;

@@ -6,15 +6,9 @@ import { invalidComponent } from "./faults.ts";
 export class Loader<T> {
   readonly #load: (source: Package) => Promise<T>;
   readonly #loading = new Map<string, Promise<T>>();
-  readonly #loaded = new Map<string, T>();
 
   constructor(load: (source: Package) => Promise<T>) {
     this.#load = load;
-  }
-
-  /** Spares a call the promises of `load`. */
-  loaded(call: Call): T | undefined {
-    return this.#loaded.get(call.package.definition.componentDigest);
   }
 
   load({ package: source, deadline }: Call): Promise<T> {
@@ -26,9 +20,7 @@ export class Loader<T> {
 
   async #start(digest: string, source: Package): Promise<T> {
     try {
-      const value = await this.#load(source);
-      this.#loaded.set(digest, value);
-      return value;
+      return await this.#load(source);
     } catch (error) {
       this.#loading.delete(digest);
       throw invalidComponent(source.definition.id, error);

@@ -4,7 +4,7 @@ import { cpuLimit } from "./faults.ts";
 export type CpuClock = () => number;
 
 const STRETCHES_PER_CALL = 10;
-/** Reading the processor clock is a system call, which a shorter stretch is spared. */
+/** A shorter stretch is timed by the wall clock alone, because reading the processor clock is a system call. */
 const SHORT_STRETCH_MS = 1;
 /** The most that is charged for the time before that clock is read: any more was spent waiting for a core. */
 const MAX_UNCONFIRMED_MS = 5;
@@ -39,13 +39,11 @@ export class Meter {
     if (this.#computed(elapsedMs) > this.#stretchMs) throw cpuLimit(this.#stretchMs);
   }
 
-  /** Ends the stretch, and says how long it held the thread. */
-  stop(): number {
-    const elapsedMs = performance.now() - this.#startedAt;
-    this.#spentMs += this.#computed(elapsedMs);
-    return elapsedMs;
+  stop(): void {
+    this.#spentMs += this.#computed(performance.now() - this.#startedAt);
   }
 
+  /** The processor time of this stretch so far. */
   #computed(elapsedMs: number): number {
     const confirmedMs = this.#cpuAtStart === undefined ? MAX_UNCONFIRMED_MS : this.#cpuClock() - this.#cpuAtStart;
     return Math.min(elapsedMs, confirmedMs);

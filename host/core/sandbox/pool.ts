@@ -1,11 +1,11 @@
 import { type Call, isolationKey } from "../model/call.ts";
 
-/** Calls may follow each other in one instance or worker only if this is equal. */
+/** Which calls may reuse one instance or worker: those of the same component, user and account. */
 export function poolKey(call: Call): string {
   return call.package.definition.componentDigest + isolationKey(call);
 }
 
-/** Idle things by key, within a total weight. The key that was given to least recently loses first. */
+/** Keeps idle instances or workers by key, up to a total weight. It evicts from the least recently used key first. */
 export class Pool<T extends { readonly weight: number }> {
   readonly #idle = new Map<string, T[]>();
   readonly #maxWeight: number;
@@ -23,7 +23,7 @@ export class Pool<T extends { readonly weight: number }> {
     return item;
   }
 
-  /** Returns what no longer fits. */
+  /** Adds an idle item, and returns those that it evicts. */
   give(key: string, item: T): T[] {
     const items = this.#idle.get(key) ?? [];
     items.push(item);
@@ -33,7 +33,7 @@ export class Pool<T extends { readonly weight: number }> {
     return this.shrinkTo(this.#maxWeight);
   }
 
-  /** Returns what it has put out. */
+  /** Evicts items until the rest fit, and returns them. */
   shrinkTo(weight: number): T[] {
     const evicted: T[] = [];
     while (this.#weight > weight) {

@@ -1,6 +1,5 @@
-// The WIT interfaces as the rest of the host sees them.
-
-import type { Failure } from "../common/failure.ts";
+// What a sandbox is to the rest of the host: the types and names of wit/tool.wit.
+import type { Failure, FailureKind, WIT_FAILURE_KINDS } from "../common/failure.ts";
 import type { Call, LogLevel } from "../model/call.ts";
 
 export interface GuestRequest {
@@ -46,4 +45,27 @@ export interface Sandbox {
    */
   execute(call: Call, request: GuestRequest, imports: GuestImports): Promise<GuestResponse>;
   close(): Promise<void>;
+}
+
+export const HOST_INTERFACE = "near:agent/host@0.4.1";
+export const TOOL_INTERFACE = "near:agent/tool@0.4.1";
+export const EXECUTE_EXPORT = `${TOOL_INTERFACE}#execute` as const;
+
+/** In the order of the WIT enum. */
+export const LOG_LEVELS: readonly LogLevel[] = ["trace", "debug", "info", "warn", "error"];
+
+/** Limits on a call's log. Later lines are dropped, and longer ones are cut. */
+export const MAX_LOG_LINES = 1000;
+export const MAX_LOG_LENGTH = 4096;
+
+/** The WIT has no `denied`, so a guest sees the nearest kind. */
+export function witKind(kind: FailureKind): (typeof WIT_FAILURE_KINDS)[number] {
+  return kind === "denied" ? "network_denied" : kind;
+}
+
+/** The case of a WIT enum that a guest has named by its index. */
+export function caseAt<T>(cases: readonly T[], index: number): T {
+  const found = cases[index];
+  if (found === undefined) throw new Error("a case that the WIT does not have");
+  return found;
 }

@@ -6,18 +6,18 @@ import { canonicalJson, type JsonObject } from "../common/json.ts";
 import { checkWith, type SchemaCheck } from "./check.ts";
 import { checkSchemaShape, childrenOf, subschemasOf } from "./shape.ts";
 
-/** Formats only describe: the guest is the judge of a date or an address. */
+/** The options for every schema. `format` is not checked: the guest decides what is a valid date or address. */
 export const AJV_OPTIONS: Options = { strict: false, validateFormats: false, ownProperties: true, logger: false };
 
 const METER_KEYWORD = "x-toolcell-meter";
-/** About a second's work. The largest honest value, checked once, costs a tenth of it. */
+/** The budget for one check: about a second's work, and ten times what the largest ordinary value costs. */
 const MAX_STEPS = 50_000_000;
 const STEPS_PER_SUBSCHEMA = 4;
 const STEPS_PER_MATCH = 20;
 /** For compiling a pattern, in which a few characters can repeat a thousand times. */
 const STEPS_PER_INSTRUCTION = 100;
 
-/** Throws if the schema is invalid. */
+/** Compiles a schema into a check that counts its own steps. Throws if the schema is invalid. */
 export function compileSchema(schema: JsonObject): SchemaCheck {
   checkSchemaShape(schema);
   let steps = 0;
@@ -48,7 +48,7 @@ export function compileSchema(schema: JsonObject): SchemaCheck {
     validate: ([ownSteps, comparisons]: Price, value: unknown) =>
       charge(ownSteps + sizeOf(value) + (comparisons && comparisons * JSON.stringify(value).length)),
   });
-  // ajv's own compares every pair of items.
+  // Replaces ajv's `uniqueItems`, which takes quadratic time.
   ajv.removeKeyword("uniqueItems").addKeyword({
     keyword: "uniqueItems",
     type: "array",

@@ -39,7 +39,7 @@ export function subschemasOf(schema: Json | undefined): JsonObject[] {
   return isJsonObject(schema) ? [schema, ...childrenOf(schema).flatMap(subschemasOf)] : [];
 }
 
-/** Its own subschemas, plain ones included, and each list of names that a member depends on. */
+/** A schema's direct subschemas, `true` and `false` included, and each list of names that a member depends on. */
 export function childrenOf(schema: JsonObject): Json[] {
   return [
     ...SCHEMA_MAPS.flatMap((keyword) => Object.values(schema[keyword] ?? {})),
@@ -47,7 +47,7 @@ export function childrenOf(schema: JsonObject): Json[] {
   ];
 }
 
-/** The bounds that can be checked without compiling. Throws an `Error` that names the one passed. */
+/** Refuses a schema that is too large or uses what is not supported, without compiling it. */
 export function checkSchemaShape(schema: JsonObject): void {
   const subschemas = subschemasOf(schema);
   // `true` and `false` are schemas too, and each name that a member depends on becomes code as a schema does.

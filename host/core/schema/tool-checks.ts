@@ -7,7 +7,7 @@ export interface ToolChecks {
   readonly output: SchemaCheck | undefined;
 }
 
-/** Throws `invalid_schema`, for this tool alone, if one of its schemas does not compile. */
+/** The checks of a tool's input and output. Throws `invalid_schema`, for this tool alone, if one does not compile. */
 export async function compileToolChecks(owner: Package, tool: ToolDefinition): Promise<ToolChecks> {
   const built = await owner.validators?.(tool.id);
   if (built) return { input: checkWith(built.input), output: built.output && checkWith(built.output) };

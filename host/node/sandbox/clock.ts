@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 
-/** Its first number is the nanoseconds for which the thread that reads it has run. Only Linux has it. */
+/** Linux's file whose first number is the processor time, in nanoseconds, of the thread that reads it. */
 const THREAD_STATISTICS = "/proc/thread-self/schedstat";
 
 let perThread: boolean | undefined;

@@ -1,12 +1,14 @@
+import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { CallError } from "../../core/common/failure.ts";
 import { Queue } from "../../core/common/queue.ts";
 import type { Call } from "../../core/model/call.ts";
+import { asTrap } from "../../core/sandbox/faults.ts";
 import { Pool, poolKey } from "../../core/sandbox/pool.ts";
 import type { GuestImports, GuestRequest, GuestResponse } from "../../core/sandbox/sandbox.ts";
-import { GuestWorker } from "./guest-worker.ts";
-import type { WorkerProgram } from "./protocol.ts";
+import { shippedPath } from "../paths.ts";
+import type { ImportCall, Job, Outcome, WorkerProgram, WorkerSetup } from "./protocol.ts";
 
-/** A guest keeps its worker while it waits for a reply, so this many such calls run at once. Others queue. */
+/** How many calls run in workers at once. Others queue, since a guest keeps its worker while it waits for a reply. */
 export const MAX_WORKERS = 16;
 const MAX_IDLE_WORKERS = 8;
 
@@ -33,7 +35,7 @@ export class WorkerRunner {
     await stopAll([...this.#busy, ...this.#idle.shrinkTo(0)]);
   }
 
-  /** Keeps the worker for another call only if it has finished this one. */
+  /** Awaits a call, then pools its worker. One that did not finish is stopped instead. */
   async #use<T>(worker: GuestWorker, key: string, work: Promise<T>): Promise<T> {
     let retired = [worker];
     this.#busy.add(worker);
@@ -50,4 +52,60 @@ export class WorkerRunner {
 
 function stopAll(workers: readonly GuestWorker[]): Promise<unknown> {
   return Promise.all(workers.map((worker) => worker.stop()));
+}
+
+/** The host's end of a worker, which runs one program for one call at a time. */
+class GuestWorker {
+  readonly weight = 1;
+  readonly #worker: Worker;
+  readonly #answers: MessagePort;
+  readonly #answered = new Int32Array(new SharedArrayBuffer(4));
+  #failure: Error | undefined;
+  #onFailure: ((error: unknown) => void) | undefined;
+
+  constructor(program: WorkerProgram) {
+    const { port1, port2 } = new MessageChannel();
+    const setup: WorkerSetup = { program, answers: port2, answered: this.#answered };
+    this.#answers = port1;
+    // It has no environment, and its output goes to streams that nobody reads.
+    const isolation = { env: {}, execArgv: [], stdout: true, stderr: true };
+    this.#worker = new Worker(shippedPath("dist", "guest.js"), {
+      workerData: setup,
+      transferList: [port2],
+      ...isolation,
+    });
+    this.#worker.on("error", (error) => {
+      this.#failure = asTrap(error);
+      this.#onFailure?.(this.#failure);
+    });
+  }
+
+  /** Runs one call. If this rejects, the guest may still be running, so stop the worker. */
+  run(job: Job, imports: GuestImports): Promise<Outcome> {
+    return new Promise<Outcome>((resolve, reject) => {
+      if (this.#failure) throw this.#failure;
+      this.#onFailure = reject;
+      this.#worker.on("message", (message: ImportCall | Outcome) => {
+        if ("name" in message) this.#answer(message, imports).catch(reject);
+        else resolve(message);
+      });
+      // The call's deadline keeps the process alive, and an idle worker must not.
+      this.#worker.unref();
+      this.#worker.postMessage(job);
+    }).finally(() => this.#worker.removeAllListeners("message"));
+  }
+
+  async stop(): Promise<void> {
+    this.#worker.removeAllListeners("message");
+    this.#answers.close();
+    await this.#worker.terminate();
+  }
+
+  async #answer({ name, args }: ImportCall, imports: GuestImports): Promise<void> {
+    const answer: unknown = await Reflect.apply(imports[name], imports, args);
+    if (name === "log") return;
+    this.#answers.postMessage(answer);
+    Atomics.store(this.#answered, 0, 1);
+    Atomics.notify(this.#answered, 0);
+  }
 }

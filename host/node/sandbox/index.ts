@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { SetupError } from "../../core/common/failure.ts";
 import { DEFAULT_LIMITS } from "../../core/common/limits.ts";
 import type { Package } from "../../core/model/definition.ts";
-import { PREPARATION_VERSION } from "../../core/sandbox/confined.ts";
 import { invalidComponent } from "../../core/sandbox/faults.ts";
 import { InThreadRunner } from "../../core/sandbox/in-thread.ts";
 import { compileProgram, type Program } from "../../core/sandbox/instance.ts";
+import { PREPARATION_VERSION } from "../../core/sandbox/instrumented.ts";
 import { Loader } from "../../core/sandbox/loader.ts";
 import type { Sandbox } from "../../core/sandbox/sandbox.ts";
 import { cached } from "../home/cache.ts";
@@ -22,15 +22,16 @@ interface NodeSandboxOptions {
 /** A call that may compute for longer than this at a stretch does so in a worker. */
 const MAX_IN_THREAD_CPU_MS = 2 * DEFAULT_LIMITS.cpuMs;
 
+/** Runs a guest on the caller's thread where that is safe, and otherwise in a worker. */
 export function createNodeSandbox({ cacheDir }: NodeSandboxOptions = {}): Sandbox {
-  const usual = new Loader((source) => load(source, false, cacheDir));
+  const standard = new Loader((source) => load(source, false, cacheDir));
   const longRunning = new Loader((source) => load(source, true, cacheDir));
   const inThread = new InThreadRunner(cpuClock, setImmediate);
   let inWorker: Promise<WorkerRunner> | undefined;
   return {
     async execute(call, request, imports) {
-      const loader = call.limits.cpuMs > MAX_IN_THREAD_CPU_MS ? longRunning : usual;
-      const program = loader.loaded(call) ?? (await loader.load(call));
+      const loader = call.limits.cpuMs > MAX_IN_THREAD_CPU_MS ? longRunning : standard;
+      const program = await loader.load(call);
       if ("module" in program) return inThread.run(program, call, request, imports);
       inWorker ??= import("./in-worker.ts").then(({ WorkerRunner }) => new WorkerRunner());
       return (await inWorker).run(program, call, request, imports);
@@ -42,7 +43,7 @@ export function createNodeSandbox({ cacheDir }: NodeSandboxOptions = {}): Sandbo
   };
 }
 
-/** Throws a `SetupError` if the package's component cannot run. Otherwise its first call finds it in the cache. */
+/** Prepares a package's component ahead of its first call. Throws a `SetupError` if it cannot run. */
 export async function checkComponent(source: Package, { cacheDir }: NodeSandboxOptions = {}): Promise<void> {
   try {
     await load(source, false, cacheDir);

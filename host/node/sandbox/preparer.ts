@@ -9,14 +9,14 @@ import type { PrepareReply, PrepareRequest } from "./prepare/prepare.entry.ts";
 const MAX_COMPONENT_BYTES = 32 * MIB;
 const COMPONENT_HEADER = Buffer.from([0, 0x61, 0x73, 0x6d, 0x0d, 0, 1, 0]);
 const TIMEOUT_MS = 120_000;
-/** The tools take a second to load and much memory to keep, so they stay only for components that follow soon. */
+/** How long the process waits for another component. Its tools are slow to load, but take much memory to keep. */
 const IDLE_MS = 5000;
 
 let child: ChildProcess | undefined;
 let idleTimer: NodeJS.Timeout | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
-/** Rejects with the reason why the component cannot run. */
+/** Turns a component into what the sandbox runs, or rejects with the reason why it cannot run. */
 export async function prepare(component: Uint8Array, forWorker: boolean): Promise<Prepared> {
   if (component.length > MAX_COMPONENT_BYTES) throw new Error(`it is larger than ${MAX_COMPONENT_BYTES / MIB} MiB.`);
   if (!COMPONENT_HEADER.equals(component.subarray(0, COMPONENT_HEADER.length))) {
@@ -50,12 +50,12 @@ async function ask(request: PrepareRequest): Promise<PrepareReply> {
   clearTimeout(timer);
   current.removeAllListeners("exit");
   // After a refusal the tools may be in any state.
-  if ("refusal" in reply) dismiss();
-  else idleTimer = setTimeout(dismiss, IDLE_MS).unref();
+  if ("refusal" in reply) stopChild();
+  else idleTimer = setTimeout(stopChild, IDLE_MS).unref();
   return reply;
 }
 
-/** Only the timer of a request keeps this process alive for it. */
+/** Starts the child process. It does not keep this one alive: only a request's timer does. */
 function start(): ChildProcess {
   const started = fork(shippedPath("dist", "prepare.js"), {
     env: {},
@@ -69,7 +69,7 @@ function start(): ChildProcess {
   return started;
 }
 
-function dismiss(): void {
+function stopChild(): void {
   child?.kill("SIGKILL");
   child = undefined;
 }

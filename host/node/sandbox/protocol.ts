@@ -23,7 +23,7 @@ export interface Job {
 }
 
 /** A call of one of the guest's imports. The worker waits for the answer to each but `log`. */
-export type Question = {
+export type ImportCall = {
   [Name in keyof GuestImports]: { readonly name: Name; readonly args: Parameters<GuestImports[Name]> };
 }[keyof GuestImports];
 

@@ -58,7 +58,7 @@ class Capture {
     this.toolchain = toolchain;
   }
 
-  /** Each abort puts its file's path into the module, where nothing reads it. A number takes less room. */
+  /** Replaces each file's path with a number. Every abort would otherwise put its path into the module. */
   afterInitialize({ sources }: Program): void {
     this.paths = sources.map((source) => source.normalizedPath);
     for (const [index, source] of sources.entries()) source.normalizedPath = String(index);

@@ -28,7 +28,7 @@ function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, "-$&").toLowerCase();
 }
 
-/** For hosts that reuse an instance: after each call, the heap and every top-level variable start again. */
+/** Adds the function that resets the heap and every top-level variable after a call, for hosts that reuse an instance. */
 function withPostReturn(text: string): string {
   const resets = [...text.matchAll(/^ \(global (.+?) \(mut \w+\) \((.+)\)\)$/gm)].map(
     ([, name, initial]) => `${initial} global.set ${name}`,

@@ -1,4 +1,4 @@
-// Gives a module exceptions of one kind, which nothing but the SDK catches. See guest/sdk/failure.ts.
+// Makes `throw` work, since AssemblyScript has no exceptions. Only the SDK catches. See guest/sdk/failure.ts.
 import { markedRuns, withCheckedTraps } from "./call-sites.ts";
 import { CALL, calleesOf, callersIn, FUNCTION, leadingTo } from "./text.ts";
 
@@ -26,7 +26,7 @@ function check(callee: string | undefined, failing: ReadonlySet<string>, mark: s
   return `global.get ${FAILURE}pending ${mark === "" ? "br_if $failed" : `if ${mark} br $failed end`}`;
 }
 
-/** The allocator fails only when memory runs out. That stays a trap, which spares every allocation a check. */
+/** The functions that may fail. The allocator is left out: running out of memory stays a trap. */
 function failingFunctions(text: string): Set<string> {
   const callers = callersIn(text);
   const mayFail = (name: string): boolean => !name.startsWith("$~lib/rt/");

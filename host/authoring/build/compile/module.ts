@@ -1,11 +1,7 @@
 import { type Compilation, compileToText } from "./asc.ts";
 import { DEBUG_EXPORTS, withoutDebugExports } from "./call-sites.ts";
 import { lowerFailures } from "./lower.ts";
-
 import { checkCompiled, checkGivenNames } from "./misuse.ts";
-
-/** Two unused words and the class id of a string, in hex. */
-const STRING_HEADER = "000000000000000002000000";
 
 /** Compiles, lowers and optimises. `link` may change the module's text last of all. */
 export async function compileModule(

@@ -39,7 +39,7 @@ function insertion(at: number, text: string): Edit {
   return { start: at, end: at, text };
 }
 
-/** A lazy constant is compiled only if code uses it. Many are for the build alone, and some have no type. */
+/** Marks constants to be compiled only if code uses them. Many are for the build alone, and some have no type. */
 function lazyConstants(sources: Sources, file: SourceFile): Edit[] {
   const { VariableStatement, LiteralExpression, BinaryExpression, IdentifierExpression } = sources.ast;
   const isPlain = (node: Ast.DeclarationStatement): boolean =>
@@ -52,7 +52,7 @@ function lazyConstants(sources: Sources, file: SourceFile): Edit[] {
     .map((node) => insertion(node.range.start, "@lazy "));
 }
 
-/** TypeScript tools refuse a decorator on a function, so `@inline` is written in its doc comment. */
+/** Turns `@inline` in a doc comment into the decorator, which TypeScript tools refuse on a function. */
 function inlined(sources: Sources, file: SourceFile): Edit[] {
   return file.statements
     .filter(
@@ -61,7 +61,7 @@ function inlined(sources: Sources, file: SourceFile): Edit[] {
     .map((node) => insertion(node.range.start, "@inline "));
 }
 
-/** An array outside any function would be static data, and keep what one call did to it for the next. */
+/** Moves top-level arrays to the heap. As static data, they would keep one call's changes for the next. */
 function heapArrays(sources: Sources, file: SourceFile): Edit[] {
   const { ClassDeclaration, ArrayLiteralExpression } = sources.ast;
   const declarations = declarationsOf(sources, file.statements).flatMap((node) =>
@@ -77,7 +77,7 @@ function heapArrays(sources: Sources, file: SourceFile): Edit[] {
   });
 }
 
-/** The compiler evaluates only the message of a thrown error, so that is where a failure is raised. */
+/** Makes `throw failure` raise it. That goes in an error's message, the only part that the compiler evaluates. */
 function raises(sources: Sources, file: SourceFile): Edit[] {
   return nodesOf(sources, file).flatMap((node) =>
     node instanceof sources.ast.ThrowStatement &&

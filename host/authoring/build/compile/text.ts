@@ -8,7 +8,7 @@ export const FUNCTION: RegExp = new RegExp(
 );
 export const CALL: RegExp = new RegExp(String.raw`^ +call(?: (${NAME})|_indirect\b.*)`, "gm");
 
-/** By callee. An indirect call has no name. */
+/** The functions that call each function. Indirect calls are under `undefined`. */
 export type Callers = ReadonlyMap<string | undefined, readonly string[]>;
 
 export function callersIn(text: string): Callers {

@@ -1,9 +1,9 @@
-import { HOST_INTERFACE } from "../../../core/sandbox/world.ts";
+import { HOST_INTERFACE } from "../../../core/sandbox/sandbox.ts";
 import { Sections } from "./binary.ts";
 
 export const WAITING_IMPORTS: readonly string[] = ["http-request", "tool-invoke"];
 
-/** Lets a module's stack be taken down while it waits. Returns nothing if the module uses what Asyncify cannot follow. */
+/** Lets a module be suspended while it waits for the host. Returns nothing if the module uses what Asyncify cannot follow. */
 export async function asyncify(bytes: Uint8Array): Promise<Uint8Array | undefined> {
   const { default: binaryen } = await import("assemblyscript/binaryen");
   const { MutableGlobals, NontrappingFPToInt, SIMD128, BulkMemory, BulkMemoryOpt, SignExt, Multivalue } =

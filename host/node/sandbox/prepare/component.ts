@@ -3,14 +3,14 @@ import { transpileBytes } from "@bytecodealliance/jco-transpile";
 import { print } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { MIB } from "../../../core/common/limits.ts";
 import { decodeText } from "../../../core/common/text.ts";
-import { EXECUTE_EXPORT, HOST_INTERFACE, TOOL_INTERFACE } from "../../../core/sandbox/world.ts";
+import { EXECUTE_EXPORT, HOST_INTERFACE, TOOL_INTERFACE } from "../../../core/sandbox/sandbox.ts";
 import { asyncify, WAITING_IMPORTS } from "./asyncify.ts";
 import { SECTION, Sections } from "./binary.ts";
-import { confine } from "./confine.ts";
-import { changesLastingState } from "./metering.ts";
-import { compileOnTrial } from "./trial.ts";
+import { checkCompileCost } from "./compile-cost.ts";
+import { instrument } from "./instrument.ts";
+import { changesTablesOrSegments } from "./metering.ts";
 
-/** jco's bindings, and the confined core modules that they ask for by name. */
+/** jco's bindings, and the instrumented core modules that they ask for by name. */
 interface Transpiled {
   readonly source: string;
   readonly modules: Readonly<Record<string, Uint8Array>>;
@@ -19,7 +19,7 @@ interface Transpiled {
 /** A module for the caller's thread, or else what a worker needs. */
 export type Prepared = Uint8Array | Transpiled;
 
-/** The engine compiles each function at its first call, on the caller's thread. */
+/** A larger component runs in a worker, because compiling its functions would hold the caller's thread. */
 const MAX_IN_THREAD_BYTES = 2 * MIB;
 const HOST_FUNCTIONS = ["log", "now-millis", "workspace-read", "secret-exists", ...WAITING_IMPORTS];
 const WASI_IMPORT = /^wasi:(cli|clocks|filesystem|http|io|random|sockets)\/[a-z-]+$/;
@@ -39,22 +39,22 @@ export async function prepareComponent(component: Uint8Array, forWorker: boolean
   const simple = !forWorker && others.length === 0 && component.length <= MAX_IN_THREAD_BYTES;
   const inThread = simple && (await prepareInThread(component, Object.values(modules)));
   if (inThread) return inThread;
-  for (const [name, module] of Object.entries(modules)) modules[name] = await confineAndTry(module, false);
+  for (const [name, module] of Object.entries(modules)) modules[name] = await instrumentAndCheck(module, false);
   return { source: decodeText(source as Uint8Array), modules };
 }
 
-async function confineAndTry(module: Uint8Array, pooled: boolean): Promise<Uint8Array> {
-  const confined = confine(module, pooled);
-  await compileOnTrial(confined);
-  return confined;
+async function instrumentAndCheck(module: Uint8Array, pooled: boolean): Promise<Uint8Array> {
+  const instrumented = instrument(module, pooled);
+  await checkCompileCost(instrumented);
+  return instrumented;
 }
 
-/** Returns nothing unless the component is one module, wired to the world in the usual way. */
+/** Prepares for the caller's thread. Returns nothing unless the component is one module with the standard imports. */
 async function prepareInThread(component: Uint8Array, modules: Uint8Array[]): Promise<Uint8Array | undefined> {
   const [main, ...others] = modules.filter((module) => !isGlue(module));
   if (!main || others.length > 0) return undefined;
   if (/string-encoding=(?!utf8)/.test(await print(component))) return undefined;
-  if (new Sections(main).read(SECTION.code, (reader) => changesLastingState(reader.sized())).includes(true)) {
+  if (new Sections(main).read(SECTION.code, (reader) => changesTablesOrSegments(reader.sized())).includes(true)) {
     return undefined;
   }
   const compiled = new WebAssembly.Module(main as Uint8Array<ArrayBuffer>);
@@ -64,12 +64,12 @@ async function prepareInThread(component: Uint8Array, modules: Uint8Array[]): Pr
     imports.every(({ module, name }) => module === HOST_INTERFACE && HOST_FUNCTIONS.includes(name)) &&
     [EXECUTE_EXPORT, "cabi_realloc", "memory"].every((name) => exports.includes(name));
   if (!usual) return undefined;
-  // Confinement comes last, so that it holds whatever Binaryen makes of the module.
+  // Instrumentation comes last, so that it holds whatever Binaryen makes of the module.
   const module = imports.some(({ name }) => WAITING_IMPORTS.includes(name)) ? await asyncify(main) : main;
-  return module && confineAndTry(module, true);
+  return module && instrumentAndCheck(module, true);
 }
 
-/** The modules that wit-component adds to connect imports have no memory. */
+/** Whether wit-component added this module to connect imports. Such modules have no memory. */
 function isGlue(module: Uint8Array): boolean {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(module as Uint8Array<ArrayBuffer>));
   return !new Sections(module).take(SECTION.memory) && !imports.some(({ kind }) => kind === "memory");

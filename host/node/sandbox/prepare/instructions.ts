@@ -31,8 +31,8 @@ export const OPENS_BLOCK: readonly number[] = [0x02, OP.loop, OP.if];
 export const BULK_MEMORY: readonly number[] = [MISC + 8, MISC + 10, MISC + 11];
 /** `table.init`, `table.copy`, `table.grow` and `table.fill`. */
 export const BULK_TABLE: readonly number[] = [MISC + 12, MISC + 14, MISC + 15, MISC + 17];
-/** Those, `table.set`, `data.drop` and `elem.drop` change state that a wipe does not restore. */
-export const LASTING: readonly number[] = [...BULK_TABLE, 0x26, MISC + 9, MISC + 13];
+/** The instructions that change what a wipe does not restore: those above, `table.set`, `data.drop` and `elem.drop`. */
+export const CHANGES_TABLE_OR_SEGMENT: readonly number[] = [...BULK_TABLE, 0x26, MISC + 9, MISC + 13];
 
 const VALUE_TYPES = [I32, 0x7e, 0x7d, 0x7c, 0x7b, FUNCREF, 0x6f];
 

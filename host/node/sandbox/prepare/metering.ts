@@ -1,22 +1,22 @@
 // Makes a function pay for its work from a counter, and call the host when the counter runs out.
 // On entry it pays for one pass through all its code, and at each jump back for the code that it may run again.
-// So the price is never too low by much. Only the host's clock stops a guest.
+// The counter only decides how often the host looks at its clock, and the clock is what stops a guest.
 import { type Bytes, join, number, Reader } from "./binary.ts";
 import {
   BULK_MEMORY,
   BULK_TABLE,
+  CHANGES_TABLE_OR_SEGMENT,
   EMPTY_BLOCK,
   instruction,
-  LASTING,
   OP,
   OPENS_BLOCK,
   valueType,
 } from "./instructions.ts";
 
-/** The indices of what confinement adds to a module. */
+/** The indices of what instrumentation adds to a module. */
 export interface Added {
   readonly fuelGlobal: number;
-  /** Absent if `memory.size` may tell the truth. */
+  /** The global that replaces `memory.size` in a pooled module. */
   readonly pagesGlobal: number | undefined;
   readonly tickFunction: number;
   readonly chargeLengthFunction: number;
@@ -36,7 +36,7 @@ interface Edit {
   readonly code: Bytes;
 }
 
-/** `cost` is code that pushes the price. */
+/** Code that takes a price from the counter, and calls the host if that runs out. `cost` is code that pushes the price. */
 export function charge(cost: readonly number[], added: Added): number[] {
   const fuel = number(added.fuelGlobal);
   // biome-ignore format: one statement a line
@@ -88,10 +88,10 @@ export function meterBody(body: Uint8Array, added: Added): Uint8Array {
   return join([body.subarray(0, edits[0]?.start), ...pieces]);
 }
 
-export function changesLastingState(body: Uint8Array): boolean {
+export function changesTablesOrSegments(body: Uint8Array): boolean {
   const reader = new Reader(body);
   countLocals(reader);
-  while (!reader.done) if (LASTING.includes(instruction(reader))) return true;
+  while (!reader.done) if (CHANGES_TABLE_OR_SEGMENT.includes(instruction(reader))) return true;
   return false;
 }
 

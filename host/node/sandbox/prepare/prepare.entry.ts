@@ -10,7 +10,7 @@ export interface PrepareRequest {
 
 export type PrepareReply = { readonly prepared: Prepared } | { readonly refusal: string };
 
-// Before the tools load: each gets 1 GiB at most, and none is optimised in the background of a trial.
+// Before the tools load: each gets 1 GiB at most, and none is optimised while a module's compile cost is measured.
 setFlagsFromString("--wasm-max-mem-pages=16384 --no-wasm-tier-up --no-wasm-dynamic-tiering");
 
 async function answer({ component, forWorker }: PrepareRequest): Promise<PrepareReply> {
@@ -23,5 +23,5 @@ async function answer({ component, forWorker }: PrepareRequest): Promise<Prepare
 }
 
 process.on("message", async (request: PrepareRequest) => process.send?.(await answer(request)));
-// An orderly exit would wait for a trial to end.
+// An orderly exit would wait for a compilation to end.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

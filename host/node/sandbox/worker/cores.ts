@@ -1,24 +1,24 @@
 import { getHeapStatistics } from "node:v8";
 import { type Limits, MIB } from "../../../core/common/limits.ts";
+import { memoryLimit } from "../../../core/sandbox/faults.ts";
 import {
   attachHooks,
-  type ConfinedExports,
-  confinementOf,
   growMemory,
+  type InstrumentedExports,
+  instrumentationOf,
   PAGE_BYTES,
-} from "../../../core/sandbox/confined.ts";
-import { memoryLimit } from "../../../core/sandbox/faults.ts";
+} from "../../../core/sandbox/instrumented.ts";
 import type { Meter } from "../../../core/sandbox/meter.ts";
 
 export type Instantiator = (module: WebAssembly.Module, imports?: WebAssembly.Imports) => WebAssembly.Instance;
 
-/** Each has tables of its own, so their number needs a bound too. */
+/** The most core instances in one component. Each has tables of its own, which the memory limit does not count. */
 const MAX_INSTANCES = 32;
 /** Room for what the collector has not yet freed. */
 const GARBAGE_BYTES = 192 * MIB;
 
 /** Instantiates the core modules of one call. They share its CPU budget and its memory limit. */
-export function confinedInstantiator(meter: Meter, limits: Limits): Instantiator {
+export function limitedInstantiator(meter: Meter, limits: Limits): Instantiator {
   let instances = 0;
   let usedPages = 0;
   const maxHeldBytes = heldBytes() + 2 * limits.memoryBytes + GARBAGE_BYTES;
@@ -34,9 +34,9 @@ export function confinedInstantiator(meter: Meter, limits: Limits): Instantiator
   };
   return (module, imports = {}) => {
     if (++instances > MAX_INSTANCES) throw new Error(`it has more than ${MAX_INSTANCES} core instances`);
-    reserve(confinementOf(module).pages);
+    reserve(instrumentationOf(module).pages);
     const instance = new WebAssembly.Instance(module, checkedImports(module, imports, checkHost));
-    const exports = instance.exports as unknown as ConfinedExports;
+    const exports = instance.exports as unknown as InstrumentedExports;
     const grow = (pages: number): number => {
       reserve(pages);
       return growMemory(exports["toolcell:memory"], pages);
@@ -53,7 +53,7 @@ function heldBytes(): number {
   return heap.used_heap_size + heap.external_memory;
 }
 
-/** One value can be a list of a million aliases of the whole memory, and jco asks for `buffer` before each copy. */
+/** Checks the limits before each copy that jco makes: one value can be a list of a million views of the whole memory. */
 function checkEachAccess(memory: WebAssembly.Memory, check: () => void): void {
   Object.defineProperty(memory, "buffer", {
     configurable: true,

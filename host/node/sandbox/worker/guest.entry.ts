@@ -2,10 +2,10 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { asTrap } from "../../../core/sandbox/faults.ts";
 import { Meter } from "../../../core/sandbox/meter.ts";
-import { TOOL_INTERFACE } from "../../../core/sandbox/world.ts";
+import { TOOL_INTERFACE } from "../../../core/sandbox/sandbox.ts";
 import { cpuClock } from "../clock.ts";
-import type { Job, Outcome, Question, WorkerSetup } from "../protocol.ts";
-import { confinedInstantiator, type Instantiator } from "./cores.ts";
+import type { ImportCall, Job, Outcome, WorkerSetup } from "../protocol.ts";
+import { type Instantiator, limitedInstantiator } from "./cores.ts";
 import { hostImports, responseOf } from "./values.ts";
 import { wasiImports } from "./wasi.ts";
 
@@ -33,20 +33,16 @@ function run({ request, limits }: Job): Outcome {
     meter.start();
     return result;
   };
-  const ask = (question: Question): unknown => {
-    host.postMessage(question);
-    if (question.name === "log") return undefined;
-    return question.name === "secretExists" ? awaitAnswer() : pause(awaitAnswer);
+  const ask = (call: ImportCall): unknown => {
+    host.postMessage(call);
+    if (call.name === "log") return undefined;
+    return call.name === "secretExists" ? awaitAnswer() : pause(awaitAnswer);
   };
   const sleep = (ms: number): void => void pause(() => Atomics.wait(answered, 0, 0, ms));
   try {
     const imports = { ...wasiImports(sleep, limits), ...hostImports(ask, limits) };
     meter.start();
-    const instance = bindings.instantiate(
-      (name) => program.modules[name],
-      imports,
-      confinedInstantiator(meter, limits),
-    );
+    const instance = bindings.instantiate((name) => program.modules[name], imports, limitedInstantiator(meter, limits));
     return { response: responseOf(instance[TOOL_INTERFACE].execute(request), limits) };
   } catch (error) {
     const { kind, code, message } = asTrap(error);

@@ -1,4 +1,4 @@
-// Between jco's values and the host's. A component declares its own types, so nothing that it gives is believed.
+// Converts between jco's values and the host's. A component declares its own types, so each value is checked.
 import { WIT_FAILURE_KINDS } from "../../../core/common/failure.ts";
 import type { Limits } from "../../../core/common/limits.ts";
 import { checkSize } from "../../../core/sandbox/faults.ts";
@@ -10,8 +10,8 @@ import {
   MAX_LOG_LENGTH,
   MAX_LOG_LINES,
   witKind,
-} from "../../../core/sandbox/world.ts";
-import type { Question } from "../protocol.ts";
+} from "../../../core/sandbox/sandbox.ts";
+import type { ImportCall } from "../protocol.ts";
 
 const JCO_KINDS = WIT_FAILURE_KINDS.map(jcoKind);
 
@@ -29,7 +29,7 @@ function sizedString(value: unknown, what: "request" | "output", limits: Limits)
   return value;
 }
 
-export function hostImports(ask: (question: Question) => unknown, limits: Limits): object {
+export function hostImports(ask: (question: ImportCall) => unknown, limits: Limits): object {
   const string = (value: unknown): string => sizedString(value, "request", limits);
   let logLines = 0;
   const host = {

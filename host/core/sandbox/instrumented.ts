@@ -1,21 +1,22 @@
-// What `node/prepare/confine.ts` adds to a core module, and how a host connects to it.
+// An instrumented module is one that `host/node/sandbox/prepare/instrument.ts` has rewritten to call the host as it
+// computes and before it grows. This file says what that adds, and connects the host to it.
 import { decodeText } from "../common/text.ts";
 
 /** Raise it whenever preparation changes what it writes: stored modules of another version are prepared again. */
-export const PREPARATION_VERSION = 3;
+export const PREPARATION_VERSION = 4;
 
 export const PAGE_BYTES = 65_536;
 
-/** The custom section that holds a `Confinement` as JSON. */
-export const CONFINEMENT_SECTION = "toolcell:confinement";
+/** The custom section that holds a `Instrumentation` as JSON. */
+export const INSTRUMENTATION_SECTION = "toolcell:instrumentation";
 
-export interface Confinement {
+export interface Instrumentation {
   readonly version: number;
   /** The memory that instantiating the module allocates. */
   readonly pages: number;
 }
 
-export interface ConfinedExports {
+export interface InstrumentedExports {
   readonly "toolcell:hooks": WebAssembly.Table;
   readonly "toolcell:memory": WebAssembly.Memory;
   /** What `memory.size` answers in a pooled module. */
@@ -26,7 +27,7 @@ export interface ConfinedExports {
   readonly "toolcell:reset": () => void;
 }
 
-/** Either may throw to stop the guest, which has no instruction that catches. */
+/** The host's functions that the added code calls. Either may throw to stop the guest, which cannot catch. */
 interface Hooks {
   /** Called after about a millisecond of work at most. */
   tick(): void;
@@ -46,22 +47,23 @@ const ADAPTER = new WebAssembly.Module(Uint8Array.of(
   7, 5, 1, 1, 0x66, 0, 0,
 ));
 
-export function attachHooks(exports: ConfinedExports, hooks: Hooks): void {
+export function attachHooks(exports: InstrumentedExports, hooks: Hooks): void {
   const attach = (slot: number, f: (value: number) => unknown): void =>
     exports["toolcell:hooks"].set(slot, new WebAssembly.Instance(ADAPTER, { "": { f } }).exports.f);
   attach(HOOK_SLOTS.tick, () => hooks.tick());
   attach(HOOK_SLOTS.grow, (pages) => hooks.grow(pages >>> 0));
 }
 
-/** Throws unless this version of the host has confined the module. */
-export function confinementOf(module: WebAssembly.Module): Confinement {
-  const [section] = WebAssembly.Module.customSections(module, CONFINEMENT_SECTION);
-  const confinement: Confinement | undefined = section && JSON.parse(decodeText(new Uint8Array(section)));
-  if (confinement?.version !== PREPARATION_VERSION) throw new Error("it was not prepared by this version of Toolcell.");
-  return confinement;
+/** Reads what was recorded in the module. Throws unless this version of the host instrumented it. */
+export function instrumentationOf(module: WebAssembly.Module): Instrumentation {
+  const [section] = WebAssembly.Module.customSections(module, INSTRUMENTATION_SECTION);
+  const instrumentation: Instrumentation | undefined = section && JSON.parse(decodeText(new Uint8Array(section)));
+  if (instrumentation?.version !== PREPARATION_VERSION)
+    throw new Error("it was not prepared by this version of Toolcell.");
+  return instrumentation;
 }
 
-/** Like the instruction, answers -1 past the maximum that the module itself declares. */
+/** Grows a memory as `memory.grow` does: it returns -1 past the maximum that the module declares. */
 export function growMemory(memory: WebAssembly.Memory, pages: number): number {
   try {
     return memory.grow(pages);

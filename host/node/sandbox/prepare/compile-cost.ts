@@ -8,7 +8,7 @@ const WATCH_MS = 5;
  * Compiles every function of a module here, and rejects if that costs far more than its size explains. The host
  * compiles each at its first call, beyond any meter, and 50 KB of the wrong shape take the engine half a gigabyte.
  */
-export async function compileOnTrial(module: Uint8Array): Promise<void> {
+export async function checkCompileCost(module: Uint8Array): Promise<void> {
   const maxBytes = process.memoryUsage.rss() + 128 * MIB + 32 * module.length;
   const maxMicroseconds = 1_000_000 + module.length;
   const started = process.cpuUsage();

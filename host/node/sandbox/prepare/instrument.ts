@@ -1,12 +1,12 @@
 // Rewrites a core module so that the host bounds its time, memory and tables.
 // Everything new goes at the end of its index space: a module that was valid before has no way to name it.
 import {
-  CONFINEMENT_SECTION,
-  type ConfinedExports,
-  type Confinement,
   HOOK_SLOTS,
+  INSTRUMENTATION_SECTION,
+  type Instrumentation,
+  type InstrumentedExports,
   PREPARATION_VERSION,
-} from "../../../core/sandbox/confined.ts";
+} from "../../../core/sandbox/instrumented.ts";
 import { type Bytes, concat, join, number, SECTION, Sections, sized } from "./binary.ts";
 import { type Declarations, FUNCTION_TYPE, KIND, readDeclarations, type Table } from "./declarations.ts";
 import { FUNCREF, I32, OP } from "./instructions.ts";
@@ -17,8 +17,8 @@ const FUEL = 1_000_000;
 const MAX_TABLES = 4;
 const MAX_TABLE_ENTRIES = 100_000;
 
-/** A `pooled` module is told its memory's size by the host, so that a wiped instance looks new. */
-export function confine(module: Uint8Array, pooled: boolean): Uint8Array {
+/** Adds the metering and limits. A `pooled` module also gets its memory's size from the host, so a wiped one looks new. */
+export function instrument(module: Uint8Array, pooled: boolean): Uint8Array {
   validate(module);
   const sections = new Sections(module);
   const declarations = readDeclarations(sections);
@@ -58,18 +58,18 @@ export function confine(module: Uint8Array, pooled: boolean): Uint8Array {
   ]);
   sections.write(SECTION.code, [...guestBodies, ...hostBodies].map(sized));
 
-  const confinement: Confinement = { version: PREPARATION_VERSION, pages };
-  const confined = sections.encode({ [CONFINEMENT_SECTION]: JSON.stringify(confinement) });
-  validate(confined);
-  return confined;
+  const instrumentation: Instrumentation = { version: PREPARATION_VERSION, pages };
+  const instrumented = sections.encode({ [INSTRUMENTATION_SECTION]: JSON.stringify(instrumentation) });
+  validate(instrumented);
+  return instrumented;
 }
 
-/** Unlike `WebAssembly.validate`, the constructor says what is wrong. */
+/** Throws an error that says what is wrong, which `WebAssembly.validate` does not. */
 function validate(module: Uint8Array): void {
   new WebAssembly.Module(module as Uint8Array<ArrayBuffer>);
 }
 
-function exported(name: keyof ConfinedExports, kind: number, index: Bytes): Bytes {
+function exported(name: keyof InstrumentedExports, kind: number, index: Bytes): Bytes {
   return concat(sized(name), [kind], index);
 }
 
