@@ -1,7 +1,6 @@
 // Puts Node's parts into the runtime.
 
-import type { Host } from "../core/call/host.ts";
-import { createRuntime } from "../core/call/runtime.ts";
+import { createRuntime, type StagedHost } from "../core/call/runtime.ts";
 import { checkEndpoints } from "../core/egress/endpoints.ts";
 import { adoptTransport } from "../core/egress/own-transport.ts";
 import { LOCAL_USER } from "../core/model/call.ts";
@@ -17,12 +16,12 @@ import { inflate } from "./transport/inflate.ts";
 import { createNodeTransport } from "./transport/transport.ts";
 
 /** `createHost`, for front ends that also need the host's state. Closing the host closes that too. */
-export async function openHost(given: HostOptions = {}): Promise<{ host: Host; state: OpenState }> {
+export async function openHost(given: HostOptions = {}): Promise<{ host: StagedHost; state: OpenState }> {
   const options = checkOptions(given);
   const { home, store, credentials, files = [], limits, approve } = options;
   // Other users of a shared host are not told its paths. They could not run its commands anyway.
-  const spell = (message: string, user: string | undefined): string =>
-    (user ?? LOCAL_USER) === LOCAL_USER ? spellCommands(message, { home, store }) : message;
+  const spell = (message: string, user: string): string =>
+    user === LOCAL_USER ? spellCommands(message, { home, store }) : message;
   const ownTransport = options.transport && adoptTransport(options.transport);
   const packages = await loadPackages(options.packages, home);
   const endpoints = withSiblingAudiences(checkEndpoints(options.endpoints), packages);
@@ -49,6 +48,7 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
       limits,
       approve,
       endpoints,
+      spell,
     });
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => {
@@ -57,13 +57,7 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: Host; s
       closing ??= idle.then(closeParts);
       return closing;
     };
-    const invoke: Host["invoke"] = async (id, params, call) => {
-      const result = await runtime.invoke(id, params, call);
-      return result.ok
-        ? result
-        : { ok: false, error: { ...result.error, message: spell(result.error.message, call?.user) } };
-    };
-    return { host: { ...runtime, invoke, close }, state };
+    return { host: { ...runtime, close }, state };
   } catch (error) {
     await closeParts();
     throw error;

@@ -60,7 +60,7 @@ describe.each(REVISIONS)("a question in revision %s", (revision) => {
     const client = await httpClient(url, sales, { revision, answer: given && (() => given) });
     const failure = failureOf(await callDrive(client, "trash_file", NOTES));
     expect(failure.code).toBe(code);
-    if (code === "approval_required")
+    if (given?.action !== "accept")
       expect(failure.message).toMatch(/toolcell grant google-drive.trash_file .*--user sales/);
     expect(drive.requests).toEqual([]);
   });

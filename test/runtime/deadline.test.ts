@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Deadline, withSignal } from "../../host/core/common/deadline.ts";
+import { Deadline } from "../../host/core/common/deadline.ts";
 import { Queue } from "../../host/core/common/queue.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
@@ -15,17 +15,17 @@ async function expectToEndIn(deadline: Deadline, ms: number) {
 test.each([10, 5000])("a person who takes %i ms to answer costs the call no time", async (answerMs) => {
   const deadline = new Deadline(100);
   await vi.advanceTimersByTimeAsync(30);
-  const asking = deadline.pauseDuring(() => new Promise((resolve) => setTimeout(resolve, answerMs)));
+  deadline.pause();
   await vi.advanceTimersByTimeAsync(answerMs);
-  await asking;
+  deadline.resume();
   await expectToEndIn(deadline, 70);
 });
 
 test.each([10, 5000])("a call that ends after %i ms of asking leaves no timer", async (askingMs) => {
   const deadline = new Deadline(100);
-  const asking = deadline.pauseDuring(() => new Promise(() => {}));
+  deadline.pause();
+  const asking = deadline.race(new Promise(() => {}));
   await vi.advanceTimersByTimeAsync(askingMs);
-  expect(vi.getTimerCount()).toBe(askingMs < 100 ? 1 : 0);
   deadline.finish();
   await expect(asking).rejects.toMatchObject({ code: "cancelled" });
   expect(vi.getTimerCount()).toBe(0);
@@ -33,7 +33,8 @@ test.each([10, 5000])("a call that ends after %i ms of asking leaves no timer", 
 
 test("a call that was asked about leaves no timer", async () => {
   const deadline = new Deadline(100);
-  await deadline.pauseDuring(() => true);
+  deadline.pause();
+  deadline.resume();
   deadline.finish();
   expect(vi.getTimerCount()).toBe(0);
 });
@@ -60,15 +61,4 @@ test("a finished call leaves no timer, and tells only those who still listen", (
   unsubscribes[1]();
   deadline.finish();
   expect([heard, vi.getTimerCount()]).toEqual([[1, 3], 0]);
-});
-
-test.each([
-  ["spreading", (request) => ({ ...request })],
-  ["a proxy, such as a UI's reactive state", (request) => new Proxy(request, {})],
-])("the signal that a caller gets survives %s", (_, handle) => {
-  const deadline = new Deadline(100);
-  const { signal } = handle(withSignal({}, deadline));
-  expect(signal.aborted).toBe(false);
-  deadline.finish();
-  expect(signal.aborted).toBe(true);
 });

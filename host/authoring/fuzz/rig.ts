@@ -1,9 +1,9 @@
 // The real runtime, with a watcher at each edge. Only the network and the host services are made up.
 
-import { asCallError } from "../../core/call/execute.ts";
 import type { Host } from "../../core/call/host.ts";
 import { createRuntime } from "../../core/call/runtime.ts";
 import type { Service, ServiceContext } from "../../core/call/service.ts";
+import { asCallError } from "../../core/common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
 import type { HopRequest, TransportReply } from "../../core/egress/egress.ts";
 import type { Call } from "../../core/model/call.ts";

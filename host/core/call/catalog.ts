@@ -2,10 +2,11 @@ import { CallError, SetupError } from "../common/failure.ts";
 import { member } from "../common/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import { truncate } from "../common/text.ts";
-import { type Standing, standingOf } from "../gate/standing.ts";
+import { ruleFor, type Standing, standingOf } from "../gate/standing.ts";
+import type { PreparedCall } from "../model/call.ts";
 import type { Origin, Package, ToolDefinition } from "../model/definition.ts";
 import type { Policy } from "../model/state.ts";
-import type { ToolChecks } from "../schema/tool-checks.ts";
+import { compileToolChecks, type ToolChecks } from "../schema/tool-checks.ts";
 import type { Tool } from "./host.ts";
 import type { Services } from "./service.ts";
 
@@ -13,14 +14,15 @@ import type { Services } from "./service.ts";
 export interface Entry {
   readonly package: Package;
   readonly tool: ToolDefinition;
-  readonly standing: Standing;
+  readonly rules: Standing;
   readonly limits: Limits;
   /** A service that the tool declares and this host lacks. */
   readonly missingService: string | undefined;
   /** Compiled on the first call. */
-  checks?: Promise<ToolChecks>;
+  checks(): Promise<ToolChecks>;
 }
 
+/** The tools of a host, by capability id. */
 export class Catalog {
   readonly #entries = new Map<string, Entry>();
   readonly #packages: readonly Package[];
@@ -38,10 +40,15 @@ export class Catalog {
       for (const tool of tools) {
         if (this.#entries.has(tool.id)) throw new SetupError(`Two packages declare the tool "${tool.id}".`);
         const toolPolicy = policy.forTool(tool.id);
+        let checks: Promise<ToolChecks> | undefined;
         this.#entries.set(tool.id, {
+          checks() {
+            checks ??= compileToolChecks(owner, tool);
+            return checks;
+          },
           package: owner,
           tool,
-          standing: standingOf(tool, owner.trust, toolPolicy, services),
+          rules: standingOf(tool, owner.trust, toolPolicy, services),
           limits: { ...DEFAULT_LIMITS, requestsPerMinute, ...limits, ...toolPolicy.limits },
           missingService: Object.keys(tool.services).find((alias) => !member(services, alias)),
         });
@@ -59,18 +66,22 @@ export class Catalog {
     return entry;
   }
 
+  entryOf({ tool }: PreparedCall): Entry {
+    return this.#entries.get(tool.id) as Entry;
+  }
+
   offeredTo(origin: Origin): Tool[] {
-    return this.#offered(origin).map(({ tool, standing }) => {
+    return this.#offered(origin).map(({ tool, rules }) => {
       const { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive } = tool;
       const shown = { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive };
-      return { ...structuredClone(shown), readOnly: standing.readOnly };
+      return { ...structuredClone(shown), readOnly: rules.readOnly };
     });
   }
 
   #offered(origin: Origin): Entry[] {
-    return [...this.#entries.values()].filter(({ tool, standing, missingService }) => {
+    return [...this.#entries.values()].filter(({ tool, rules, missingService }) => {
       const visible = tool.visibility === "model" || (tool.visibility === "api" && origin !== "loop_run");
-      return visible && missingService === undefined && (member(standing.byOrigin, origin) ?? "refuse") !== "refuse";
+      return visible && missingService === undefined && ruleFor(rules, origin) !== "refuse";
     });
   }
 

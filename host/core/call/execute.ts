@@ -1,41 +1,35 @@
-// The part of a call that lies behind the gate: credentials, the guest and its output.
+// The stage behind the gate: runs the guest with its imports, and checks its output.
 
-import { CallError, messageOf } from "../common/failure.ts";
+import { asCallError, CallError, messageOf } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
 import { parseBounded } from "../common/strict-json.ts";
 import { Broker, outcomeUnknown, type Written } from "../egress/broker.ts";
-import { type HeldCredential, Keyring } from "../egress/keyring.ts";
+import { Keyring } from "../egress/keyring.ts";
 import { Scrubber } from "../egress/scrubber.ts";
 import type { Network } from "../egress/wire.ts";
 import type { Call } from "../model/call.ts";
 import type { GuestRequest, GuestResponse, Sandbox } from "../sandbox/sandbox.ts";
 import type { SchemaCheck } from "../schema/check.ts";
 import { CallImports } from "./imports.ts";
+import { guestParams } from "./params.ts";
 import type { Services } from "./service.ts";
 
-export interface Machinery {
+export interface Executor {
   readonly sandbox: Sandbox;
   readonly network: Network;
   readonly services: Services;
 }
 
-interface ApprovedCall {
-  readonly call: Call;
-  readonly request: GuestRequest;
-  readonly credentials: readonly HeldCredential[];
-  readonly checkOutput: SchemaCheck | undefined;
-}
-
-export async function execute(approved: ApprovedCall, { sandbox, network, services }: Machinery): Promise<Json> {
-  const { call, request, credentials, checkOutput } = approved;
+export async function execute(call: Call, checkOutput: SchemaCheck | undefined, executor: Executor): Promise<Json> {
+  const { sandbox, network, services } = executor;
   const scrubber = new Scrubber();
   const keyring = new Keyring(scrubber);
   const broker = new Broker(call, network, keyring, scrubber);
   const imports = new CallImports(call, broker, services, keyring, scrubber);
   let response: GuestResponse | undefined;
   try {
-    for (const held of credentials) await call.deadline.race(keyring.add(held));
-    response = await sandbox.execute(call, request, imports);
+    for (const held of call.credentials) await call.deadline.race(keyring.add(held));
+    response = await sandbox.execute(call, guestRequest(call), imports);
     const output = readOutput(response, scrubber, checkOutput);
     await imports.finish(true);
     return output;
@@ -58,9 +52,10 @@ function withOutcome(failure: CallError, written: Written, reported: boolean): C
   return keepsCode || !reported ? new CallError(kind, code, outcomeUnknown(message).message) : failure;
 }
 
-export function asCallError(error: unknown): CallError {
-  if (error instanceof CallError) return error;
-  return new CallError("executor", "internal_error", `The host failed: ${messageOf(error)}`);
+function guestRequest({ tool, args, links, account, credentials }: Call): GuestRequest {
+  // A package without routes was built for a host whose context holds the capability id alone.
+  const more = tool.routes && { links, account, scopes: credentials[0]?.credential.scopes };
+  return { params: guestParams(args, tool), context: JSON.stringify({ capability_id: tool.id, ...more }) };
 }
 
 function readOutput(response: GuestResponse, scrubber: Scrubber, check: SchemaCheck | undefined): Json {

@@ -27,6 +27,12 @@ export type OutputOf<Id> = Id extends keyof Capabilities
 export type Result<Output = unknown> =
   { readonly ok: true; readonly output: Output } | { readonly ok: false; readonly error: Failure };
 
+export interface CallRequest {
+  readonly id: string;
+  /** An object, or JSON text. */
+  readonly params?: unknown;
+}
+
 export interface InvokeOptions {
   /** Default: `loop_run`. */
   readonly origin?: Origin | undefined;

@@ -1,12 +1,10 @@
 import { type JsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
+import type { Links } from "../model/call.ts";
 import type { IdRule, ToolDefinition } from "../model/definition.ts";
 import { invalidParameters } from "./params.ts";
 
 const MAX_ID_LENGTH = 256;
-
-/** By argument name, the query values of its link that the rule keeps for the guest. */
-type Links = Record<string, Record<string, string>>;
 
 type LinkRule = NonNullable<IdRule["links"]>;
 

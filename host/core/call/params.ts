@@ -13,19 +13,15 @@ export function invalidParameters(message: string): CallError {
   return new CallError("input", "invalid_parameters", message);
 }
 
-/** The arguments as the guest gets them: a withheld text is empty, though it counts toward the limit. */
-export function serialize(args: JsonObject, { withheld = [] }: ToolDefinition, maxBytes: number): string {
-  let shown = args;
-  let hidden = "";
-  for (const name of withheld) {
-    const text = member(args, name);
-    if (typeof text !== "string") continue;
-    shown = { ...shown, [name]: "" };
-    hidden += text;
-  }
-  const json = JSON.stringify(shown);
-  checkSize(json + hidden, maxBytes);
-  return json;
+/** The arguments as the guest gets them: a withheld text is empty. */
+export function guestParams(args: JsonObject, { withheld = [] }: ToolDefinition): string {
+  const hidden = withheld.filter((name) => typeof member(args, name) === "string");
+  return JSON.stringify({ ...args, ...Object.fromEntries(hidden.map((name) => [name, ""])) });
+}
+
+/** A withheld text counts toward the limit too. */
+export function checkGuestParams(args: JsonObject, tool: ToolDefinition, maxBytes: number): void {
+  checkSize(guestParams(args, tool) + (tool.withheld ?? []).map((name) => member(args, name) ?? "").join(""), maxBytes);
 }
 
 function checkSize(text: string, maxBytes: number): void {

@@ -1,7 +1,6 @@
-// The life of a host and of each call: deadline, cancellation and audit. call.ts has the steps in between.
+// Puts a host together from its parts, and ends its calls when it closes.
 
-import { Deadline } from "../common/deadline.ts";
-import { CallError, type Failure } from "../common/failure.ts";
+import { CallError } from "../common/failure.ts";
 import { checkLimits, DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import type { Hop, Inflate } from "../egress/egress.ts";
 import type { Endpoints } from "../egress/endpoints.ts";
@@ -10,14 +9,17 @@ import { LOCAL_USER } from "../model/call.ts";
 import type { Package } from "../model/definition.ts";
 import type { State } from "../model/state.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
-import { type CallOptions, runCall, type Stages } from "./call.ts";
+import { Batch, type Stages } from "./batch.ts";
 import { Catalog } from "./catalog.ts";
-import { asCallError } from "./execute.ts";
-import type { Host, InvokeOptions, Result } from "./host.ts";
-import { CallRecord } from "./record.ts";
+import type { CallRequest, Host, InvokeOptions, Result } from "./host.ts";
+import type { BatchOptions, Job, JobHost } from "./job.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { Services } from "./service.ts";
-import { onAbort } from "./signals.ts";
+
+/** A host, for a front end that puts the question to a person in its own way. */
+export interface StagedHost extends Host {
+  begin(calls: readonly CallRequest[], options?: BatchOptions): Promise<Batch>;
+}
 
 interface RuntimeParts {
   readonly packages: readonly Package[];
@@ -30,87 +32,49 @@ interface RuntimeParts {
   readonly approve?: Approver | undefined;
   /** From `checkEndpoints`. */
   readonly endpoints?: Endpoints | undefined;
+  readonly spell?: JobHost["spell"] | undefined;
 }
 
-const CANCELLED = new CallError("operation_failed", "cancelled", "The call was cancelled.");
 const CLOSED = new CallError("operation_failed", "cancelled", "The host has been closed.");
 
 /** The host without anything of Node's. `close` ends its calls; the parts are their owner's to close. */
-export function createRuntime(parts: RuntimeParts): Host {
+export function createRuntime(parts: RuntimeParts): StagedHost {
   const { state, sandbox, transport, inflate, services = {}, endpoints = {} } = parts;
   const limits = { ...checkLimits(parts.limits), ...state.policy.limits };
   const { concurrentCalls, queuedCalls } = { ...DEFAULT_LIMITS, ...limits };
   const catalog = new Catalog(parts.packages, state.policy, services, limits);
   const scheduler = new Scheduler(concurrentCalls, queuedCalls, state.withLock);
   const network = { transport, inflate, endpoints, rateLimiter: state.rateLimiter };
-  const stages: Stages = { state, scheduler, sandbox, services, network };
-  const deadlines = new Set<Deadline>();
-  let running = 0;
-  let closing: Promise<void> | undefined;
-  let onIdle: (() => void) | undefined;
+  const jobs = new Set<Job>();
+  const closed = new AbortController();
+  const { spell = (message) => message } = parts;
+  const stages: Stages = { catalog, state, scheduler, sandbox, services, network, jobs, spell, closed: closed.signal };
 
-  async function invoke(id: string, params: unknown = {}, given?: InvokeOptions): Promise<Result> {
-    if (closing) return { ok: false, error: failureOf(CLOSED) };
-    const tool = String(id);
-    const options = completeOptions(given, parts.approve);
-    const { origin, user, account, signal } = options;
-    const record = new CallRecord(state.audit, { tool, user, origin, account }, options.onEvent);
-    let deadline: Deadline | undefined;
-    let unwatch: (() => void) | undefined;
-    let result: Result;
-    running++;
-    try {
-      checkNames(options);
-      const entry = catalog.find(tool, origin);
-      deadline = new Deadline(entry.limits.timeoutMs);
-      deadlines.add(deadline);
-      if (signal) unwatch = onAbort(signal, () => deadline?.end(CANCELLED));
-      result = { ok: true, output: await runCall({ entry, params, options, deadline, record }, stages) };
-    } catch (error) {
-      result = { ok: false, error: failureOf(error) };
-    }
-    unwatch?.();
-    if (deadline && deadlines.delete(deadline)) deadline.finish();
-    await record.finish(result.ok ? undefined : result.error);
-    if (--running === 0) onIdle?.();
-    return result;
+  function begin(calls: readonly CallRequest[], given?: BatchOptions): Promise<Batch> {
+    // As in parameters, `null` means absent.
+    const options = given ?? {};
+    const caller = {
+      origin: options.origin ?? "loop_run",
+      user: options.user ?? LOCAL_USER,
+      account: options.account ?? undefined,
+    };
+    return Batch.begin(calls, caller, options, stages);
+  }
+
+  async function invoke(id: string, params?: unknown, options?: InvokeOptions): Promise<Result> {
+    const batch = await begin([{ id, params }], options);
+    const approve = options?.approve ?? parts.approve;
+    if (approve) await batch.ask(approve);
+    return (await batch.run())[0] as Result;
   }
 
   return {
+    begin,
     invoke: invoke as Host["invoke"],
     tools: (origin = "loop_run") => catalog.offeredTo(origin),
-    close() {
-      closing ??= new Promise((resolve) => {
-        onIdle = resolve;
-      });
-      // Only now, since whoever hears of an end may call `close` again.
-      for (const deadline of deadlines) deadline.end(CLOSED);
-      if (running === 0) onIdle?.();
-      return closing;
+    async close() {
+      closed.abort(CLOSED);
+      await Promise.all(Array.from(jobs, (job) => job.ended));
     },
   };
-}
-
-/** As in parameters, `null` means absent. */
-function completeOptions(given: InvokeOptions | undefined, approve: Approver | undefined): CallOptions {
-  return {
-    origin: given?.origin ?? "loop_run",
-    user: given?.user ?? LOCAL_USER,
-    approve: given?.approve ?? approve,
-    ignoreGrants: given?.ignoreGrants,
-    account: given?.account ?? undefined,
-    signal: given?.signal,
-    onEvent: given?.onEvent,
-  };
-}
-
-/** Any two objects would be written alike in a key, and so share grants and instances. */
-function checkNames({ user, account = "" }: CallOptions): void {
-  if (typeof user === "string" && typeof account === "string") return;
-  throw new CallError("input", "invalid_options", 'The options "user" and "account" must be strings.');
-}
-
-function failureOf(error: unknown): Failure {
-  const { kind, code, message } = asCallError(error);
-  return { kind, code, message };
 }

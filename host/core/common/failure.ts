@@ -43,3 +43,9 @@ export class SetupError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Any other error is a fault in the host. */
+export function asCallError(error: unknown): CallError {
+  if (error instanceof CallError) return error;
+  return new CallError("executor", "internal_error", `The host failed: ${messageOf(error)}`);
+}

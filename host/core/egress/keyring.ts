@@ -1,16 +1,10 @@
 import { toByteString } from "../common/bytes.ts";
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
-import type { CredentialNeed } from "../model/definition.ts";
-import type { Credential } from "../model/state.ts";
+import type { HeldCredential } from "../model/call.ts";
 import type { HeaderMap } from "./egress.ts";
 import { quoted, refusal } from "./refusal.ts";
 import { MIN_SECRET_LENGTH, type Scrubber } from "./scrubber.ts";
-
-export interface HeldCredential {
-  readonly need: CredentialNeed;
-  readonly credential: Credential;
-}
 
 interface Key extends HeldCredential {
   secret: string;

@@ -1,4 +1,3 @@
-import { withSignal } from "../common/deadline.ts";
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
 import type { Body, HeaderMap, Hop, Transport, TransportReply } from "./egress.ts";
@@ -8,7 +7,7 @@ export function adoptTransport(given: Transport): Hop {
   return async ({ method, url, headers, body, deadline }) => {
     // `fetch` and most other clients inflate a body, yet leave the header that calls it compressed.
     headers["accept-encoding"] = "identity";
-    const request = withSignal({ method, url, headers, body }, deadline);
+    const request = { method, url, headers, body, signal: deadline.signal };
     const reply: Partial<TransportReply> | undefined = await given(request);
     const status = reply?.status;
     if (status === undefined || !Number.isInteger(status) || status < 100 || status > 999) {

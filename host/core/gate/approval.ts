@@ -20,7 +20,10 @@ export interface ApprovalRequest {
   readonly signal: AbortSignal;
 }
 
-/** `true`: this once. `"always"`: also store a grant. `false`: no. `"unasked"`: nobody could be asked. */
-export type Approval = boolean | "always" | "unasked";
+/**
+ * `true`: this once. `"always"`: also store a grant. `false`: no. `"unasked"`: nobody could be asked.
+ * `"unconfirmed"`: a no that an application may have given without asking.
+ */
+export type Approval = boolean | "always" | "unasked" | "unconfirmed";
 
 export type Approver = (request: ApprovalRequest) => Approval | Promise<Approval>;

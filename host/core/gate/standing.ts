@@ -24,6 +24,11 @@ export interface Standing {
 
 const ALWAYS_ASKED: readonly Effect[] = ["financial", "modify_approval", "modify_budget"];
 
+/** An origin that the host does not know is refused. */
+export function ruleFor({ byOrigin }: Standing, origin: Origin): Treatment {
+  return member(byOrigin, origin) ?? "refuse";
+}
+
 export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolicy, services: Services): Standing {
   const routes = Object.values(tool.routes ?? {});
   const readOnly =

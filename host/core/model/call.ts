@@ -1,7 +1,8 @@
 import type { Deadline } from "../common/deadline.ts";
+import type { CallError } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
-import type { Origin, Package, ToolDefinition } from "./definition.ts";
+import type { CredentialNeed, Origin, Package, ToolDefinition } from "./definition.ts";
 
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
 
@@ -16,12 +17,13 @@ export interface RequestRecord {
   readonly failure?: string;
 }
 
-/** Why the gate let a call run, or the code that it refused with. */
+/** Why the gate let a call run, that it waits for a person, or the code that the gate refused with. */
 export type Decision =
   | "allowed"
   | "granted"
   | "approved"
   | "approved_always"
+  | "waiting"
   | "origin_forbidden"
   | "approval_required"
   | "approval_declined";
@@ -39,18 +41,44 @@ export type WriteEvent = Extract<CallEvent, { type: "request" | "service" }>;
 /** The one user of a host that is not shared. */
 export const LOCAL_USER = "local";
 
-/** A call whose arguments have been validated. */
-export interface Call {
+export interface Credential {
+  readonly account: string;
+  /** The scopes that were granted, where known. */
+  readonly scopes?: readonly string[];
+  /** Refreshed first, if it is about to expire. */
+  secret(): Promise<string>;
+  /** After a 401: a newer secret than `rejected`, or undefined if there is no way to get one. */
+  renew(rejected: string): Promise<string | undefined>;
+}
+
+export interface HeldCredential {
+  readonly need: CredentialNeed;
+  readonly credential: Credential;
+}
+
+/** By id argument, what else its pasted link held. */
+export type Links = Record<string, Record<string, string>>;
+
+/** A call whose arguments are valid, whose ids are reduced and whose account is chosen. */
+export interface PreparedCall {
   readonly package: Package;
   readonly tool: ToolDefinition;
   /** Exactly what the gate, the routes and the guest see. */
   readonly args: JsonObject;
+  readonly links: Links | undefined;
   readonly origin: Origin;
   /** Whose accounts, grants, rate limits and cached data the call may use. */
   readonly user: string;
   /** The name of the account that the call acts as. Absent for a tool that takes no credential. */
   readonly account: string | undefined;
   readonly limits: Limits;
+  readonly credentials: readonly HeldCredential[];
+  /** Why a credential that the tool requires is not among them. */
+  readonly signInFailure: CallError | undefined;
+}
+
+/** A prepared call that is under way. */
+export interface Call extends PreparedCall {
   readonly deadline: Deadline;
   emit(event: CallEvent): void;
   /** Puts a request or a service that is about to write on record. If it rejects, the write must not be made. */
@@ -58,7 +86,7 @@ export interface Call {
 }
 
 /** Calls share pooled instances, rate limits and cached data only if this is equal. */
-export function isolationKey({ user, package: owner, account }: Call): string {
+export function isolationKey({ user, package: owner, account }: PreparedCall): string {
   // A package's id holds no space, and the length says where the user's name ends.
   return `${owner.definition.id} ${user.length} ${user}${account === undefined ? "" : ` ${account}`}`;
 }

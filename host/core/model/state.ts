@@ -3,8 +3,10 @@
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
-import type { Call, Decision, RequestRecord } from "./call.ts";
+import type { Call, Credential, Decision, RequestRecord } from "./call.ts";
 import type { CredentialNeed, GateValue, Origin, Package } from "./definition.ts";
+
+export type { Credential };
 
 /** What the operator has decided about one tool. */
 export interface ToolPolicy {
@@ -36,16 +38,6 @@ export interface CredentialQuery {
   readonly account: string | undefined;
   /** Where the operator's `endpoints` send this audience, if elsewhere. */
   readonly endpoint: string | undefined;
-}
-
-export interface Credential {
-  readonly account: string;
-  /** The scopes that were granted, where known. */
-  readonly scopes?: readonly string[];
-  /** Refreshed first, if it is about to expire. */
-  secret(): Promise<string>;
-  /** After a 401: a newer secret than `rejected`, or undefined if there is no way to get one. */
-  renew(rejected: string): Promise<string | undefined>;
 }
 
 export interface Credentials {

@@ -55,7 +55,7 @@ export async function askByTicket(
 
 /** Whether a repeated call brings a person's no, which must stand even if the tool has been granted since. */
 export function bringsRefusal({ mcpReq }: ServerContext): boolean {
-  return approvalOf(mcpReq.inputResponses?.approval) === false;
+  return [false, "unconfirmed"].includes(approvalOf(mcpReq.inputResponses?.approval));
 }
 
 /** A ticket is stored under all that was approved, so any other call can neither use it nor spend it. */
@@ -76,5 +76,7 @@ function question(request: ApprovalRequest): ElicitRequestFormParams {
 
 function approvalOf(answer: unknown): Approval {
   if (!isJsonObject(answer) || answer.action === "cancel") return "unasked";
-  return answer.action === "accept" && isJsonObject(answer.content) && answer.content.approve === true;
+  // Some clients offer elicitation, and then decline without showing the question.
+  if (answer.action !== "accept") return "unconfirmed";
+  return isJsonObject(answer.content) && answer.content.approve === true;
 }

@@ -8,9 +8,9 @@ import {
   Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Host } from "../../core/call/host.ts";
+import type { Result } from "../../core/call/host.ts";
+import type { StagedHost } from "../../core/call/runtime.ts";
 import { isJsonObject } from "../../core/common/json.ts";
-import type { Approval, ApprovalRequest } from "../../core/gate/approval.ts";
 import { toolcellVersion } from "../../node/version.ts";
 import type { Store } from "../../state/store/store.ts";
 import { paramsFor, Toolset, type ToolsetOptions, unknownToolMessage } from "../functions/toolset.ts";
@@ -19,7 +19,7 @@ import { progressListener } from "./progress.ts";
 import { listTools, toolResult } from "./tools.ts";
 
 export interface McpOptions extends ToolsetOptions {
-  readonly host: Host;
+  readonly host: StagedHost;
   readonly store: Store;
 }
 
@@ -51,28 +51,27 @@ export function serverFactory({ host, store, readOnly }: McpOptions): ServerFact
   ): Promise<CallToolResult | InputRequiredResult> {
     const tool = toolset.find(params.name);
     if (!tool) throw new ProtocolError(ProtocolErrorCode.InvalidParams, unknownToolMessage(params.name));
-    let interruption: InputRequiredResult | ProtocolError | undefined;
-
-    async function approve(request: ApprovalRequest): Promise<Approval> {
-      const envelope: Record<string, unknown> | undefined = context.mcpReq.envelope;
-      const capabilities = envelope?.[CLIENT_CAPABILITIES_META_KEY];
-      if (!(caller.showsForms ?? showsForms(capabilities ?? server.getClientCapabilities()))) return "unasked";
-      const outcome = await (capabilities ? askByTicket(context, request, store) : askInCall(context, request));
-      if (typeof outcome !== "object") return outcome;
-      interruption = outcome;
-      return "unasked";
-    }
-
-    const result = await host.invoke(tool.id, paramsFor(tool, params.arguments), {
+    const batch = await host.begin([{ id: tool.id, params: paramsFor(tool, params.arguments) }], {
       user: caller.user,
       account: caller.account,
       signal: context.mcpReq.signal,
       onEvent: progressListener(context),
-      approve,
       ignoreGrants: bringsRefusal(context),
     });
-    if (interruption instanceof ProtocolError) throw interruption;
-    return interruption ?? toolResult(result);
+    const envelope: Record<string, unknown> | undefined = context.mcpReq.envelope;
+    const capabilities = envelope?.[CLIENT_CAPABILITIES_META_KEY];
+    const [question] = batch.questions;
+    if (question && (caller.showsForms ?? showsForms(capabilities ?? server.getClientCapabilities()))) {
+      const asking = capabilities ? askByTicket(context, question, store) : askInCall(context, question);
+      const outcome = await asking.catch((error: unknown) => batch.fail(error));
+      if (typeof outcome === "object") {
+        await batch.suspend();
+        if (outcome instanceof ProtocolError) throw outcome;
+        return outcome;
+      }
+      if (outcome !== undefined) batch.answer([outcome]);
+    }
+    return toolResult((await batch.run())[0] as Result);
   }
 
   return (caller) => {

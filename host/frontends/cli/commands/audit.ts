@@ -68,7 +68,9 @@ function describe(record: AuditRecord, { allUsers }: Flags): string[] {
   const account = record.account && `as ${record.account}`;
   if (record.event !== "call") return [row(start, record.event, record.vendor ?? record.tool, account)];
   const ids = Object.entries(record.ids).map(([name, id]) => `${name}=${id}`);
-  const outcome = record.unfinished ? "unfinished" : (record.failure?.code ?? "ok");
+  const outcome = record.unfinished
+    ? "unfinished"
+    : (record.failure?.code ?? (record.decision === "waiting" ? "waiting" : "ok"));
   const decision = record.decision !== outcome && record.decision;
   return [
     row(start, record.tool, ...ids, account, decision, outcome, `${Math.round(record.durationMs)} ms`),

@@ -1,15 +1,16 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import type { Host } from "../../../core/call/host.ts";
+import type { BatchOptions } from "../../../core/call/job.ts";
+import type { StagedHost } from "../../../core/call/runtime.ts";
 
 interface Metrics {
   readonly registry: Registry;
   readonly refusals: Counter<"reason">;
   /** The same host, with its calls counted and timed. */
-  readonly host: Host;
+  readonly host: StagedHost;
 }
 
 /** The Prometheus metrics at `/metrics`. No label names a user, or takes its value from a guest or a request. */
-export function createMetrics(host: Host, openRequests: () => number): Metrics {
+export function createMetrics(host: StagedHost, openRequests: () => number): Metrics {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -34,11 +35,11 @@ export function createMetrics(host: Host, openRequests: () => number): Metrics {
     buckets: [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60],
     registers,
   });
-  const invoke: Host["invoke"] = async (id, params, options) => {
-    const stop = calls.startTimer();
-    const result = await host.invoke(id, params, options);
-    stop({ tool: id, outcome: result.ok ? "ok" : result.error.kind });
-    return result;
+  const onResult: BatchOptions["onResult"] = (tool, result, durationMs) =>
+    calls.observe({ tool, outcome: result.ok ? "ok" : result.error.kind }, durationMs / 1000);
+  return {
+    registry,
+    refusals,
+    host: { ...host, begin: (batch, options) => host.begin(batch, { ...options, onResult }) },
   };
-  return { registry, refusals, host: { invoke, tools: (origin) => host.tools(origin), close: () => host.close() } };
 }
