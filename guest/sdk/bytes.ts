@@ -89,7 +89,7 @@ export function allowOverrun(end: usize): void {
   if (end + OVERRUN > (<usize>memory.size()) << 16) memory.grow(1);
 }
 
-/** Each byte that is not valid UTF-8 becomes U+FFFD. */
+/** Decodes UTF-8. Each byte that is not valid becomes U+FFFD. */
 export function decodeSpan(span: Span): string {
   const text = __new(span.size << 1, idof<string>());
   let out = text;

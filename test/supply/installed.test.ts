@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { serialize } from "node:v8";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { install, uninstall } from "../../host/authoring/install/shelf.ts";
 import { readCandidate } from "../../host/authoring/install/source.ts";
@@ -44,6 +45,19 @@ describe("an installed package", () => {
     expect(summary(await loadPackages(undefined, home))).toEqual(["google-drive bundled", "notes installed"]);
     expect(summary(await loadPackages(["notes"], home))).toEqual(["notes installed"]);
     await expect(loadPackages(["notes"], undefined)).rejects.toThrow('There is no package "notes"');
+  });
+
+  it("keeps the kind of each id, though the cache holds an older parse without it", async () => {
+    const source = notes({ own: { ids: { note_id: "note" } } });
+    const permissions = JSON.parse(readFileSync(join(source, "toolcell.json"), "utf8"));
+    writeFileSync(join(source, "toolcell.json"), JSON.stringify({ ...permissions, ids: { note: { characters: "-" } } }));
+    const { home } = await homeWith(source);
+    const { definition } = await loadInstalled(home, "notes");
+    const older = { ...definition, tools: [{ ...definition.tools[0], ids: { note_id: { characters: "-" } } }] };
+    const entry = serialize({ definition: older, componentPath: "wasm/notes.wasm" });
+    writeFileSync(join(home, "cache", `${definition.digest}.0.1.0`), entry);
+    const [tool] = (await loadInstalled(home, "notes")).definition.tools;
+    expect(tool.ids).toEqual({ note_id: { kind: "note", characters: "-" } });
   });
 
   it("loads alike with its cache gone or cut short", async () => {

@@ -53,14 +53,14 @@ export class Draft {
     return Json.from(`multipart/${subtype}; boundary=${parts.boundary}`);
   }
 
-  /** Call once. */
+  /** Finishes the URL. Call it once. */
   closeUrl(): Span {
     if (this.query.at !== this.query.start) this.path.ascii("?");
     this.path.append(this.query.span());
     return this.path.span();
   }
 
-  /** Call once. */
+  /** Finishes the headers. Call it once. */
   closeHeaders(): Json {
     const headers = this.headers.close();
     return headers ? headers : changetype<Json>(spanOf("{}"));

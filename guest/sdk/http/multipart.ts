@@ -82,7 +82,7 @@ function noteNumbers(text: Span, used: StaticArray<bool>): void {
   }
 }
 
-/** With the characters that could end it percent-encoded, as browsers do. */
+/** A part's `filename` parameter. Characters that could end it are percent-encoded, as browsers do. */
 function filenameOf(filename: Json | null): string {
   if (!filename) return "";
   const name = textOf(filename);

@@ -18,7 +18,7 @@ export class RequestValues {
   /** @internal */
   constructor(readonly route: i32) {}
 
-  /** Null leaves it out. A `Uint8Array` can stand for the `text` of a body or a part. */
+  /** Gives a value. Null leaves it out. A `Uint8Array` can stand for the `text` of a body or a part. */
   set<T>(name: string, value: T): void {
     // A literal `null` has the type `usize`.
     if (nameof<T>() === "usize" || (isReference<T>() && changetype<usize>(value) === 0)) this.add(name, null, null);

@@ -40,7 +40,7 @@ export class Response {
     return load<T>(decode(spanOfBytes(this.bytes), shapeOf<T>()));
   }
 
-  /** Null if the body is not a `T`. */
+  /** Decodes the body, or gives null if it is not a `T`. */
   tryJson<T>(): T | null {
     return tryDecode<T>(spanOfBytes(this.bytes));
   }

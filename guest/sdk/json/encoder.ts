@@ -38,7 +38,7 @@ export class Encoder extends StringWriter {
     else this.writeContainer(shape, load<usize>(slot));
   }
 
-  /** Each is followed by a comma. */
+  /** Writes an object's members, each followed by a comma. */
   writeFields(shape: Shape, object: usize): void {
     const isOutput = this.isOutput;
     const count = shape.fieldCount;

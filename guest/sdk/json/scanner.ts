@@ -54,7 +54,7 @@ export class Scanner extends Cursor {
     return plain.span();
   }
 
-  /** True if the number has neither fraction nor exponent. */
+  /** Moves past a number. True if it has neither fraction nor exponent. */
   scanNumber(): bool {
     this.take(MINUS);
     if (!this.take(0x30)) this.scanDigits();

@@ -90,7 +90,7 @@ export function stringify<T>(value: T): string {
   return decodeSpan(Json.from<T>(value));
 }
 
-/** Null if the text is not a `T`. */
+/** Decodes JSON, or gives null if it is not a `T`. */
 export function tryDecode<T>(text: Span): T | null {
   return changetype<T | null>(decodeOrZero(text, shapeOf<T>()));
 }

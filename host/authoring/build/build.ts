@@ -10,7 +10,7 @@ import { Sources } from "./read/sources.ts";
 import { loadToolchain } from "./toolchain.ts";
 
 export interface BuildOptions {
-  /** A fault in the tool then names the files and lines that it came through. */
+  /** Makes a fault in the tool name the files and lines that it came through. */
   readonly debug?: boolean | undefined;
 }
 

@@ -39,9 +39,9 @@ export interface ClassType {
 
 export interface Member {
   readonly name: string;
-  /** In inputs and outputs. */
+  /** Its name in inputs and outputs. */
   readonly publicName: string;
-  /** In replies, request bodies and services. */
+  /** Its name in replies, request bodies and services. */
   readonly wireName: string;
   readonly type: Type;
   readonly description: string;
@@ -103,7 +103,7 @@ export function membersWithin(type: Type, outer: readonly Type[] = []): Member[]
   return type.members.flatMap((member) => [member, ...membersWithin(member.type, [...outer, type])]);
 }
 
-/** Of a number, a length or a count. */
+/** The bounds that tags put on a number, a length or a count. */
 export function boundsOf(tags: Constraints): [least: number | undefined, most: number | undefined] {
   return [tags.minimum ?? tags.minLength ?? tags.minItems, tags.maximum ?? tags.maxLength ?? tags.maxItems];
 }

@@ -24,7 +24,7 @@ export function schemaDocument(type: ClassType, direction: Direction): JsonObjec
   return { $schema: DRAFT_07, ...schemaOf(type, direction) };
 }
 
-/** Flat, with no `$ref` and no unions, as every model's API takes it. */
+/** A type's JSON Schema. It has no `$ref` and no unions, so that every model's API takes it. */
 export function schemaOf(type: Type, direction: Direction, outer: readonly Type[] = []): JsonObject {
   if (type.kind === "class") return outer.includes(type) ? { type: "object" } : classSchema(type, direction, outer);
   const { id, ...keywords } = type.constraints;

@@ -8,7 +8,7 @@ import { SDK, Sources } from "./read/sources.ts";
 import { loadToolchain } from "./toolchain.ts";
 
 export interface UnitTestResult {
-  /** From the project's folder. */
+  /** The test's file, relative to the project. */
   readonly file: string;
   readonly name: string;
   /** Why it failed, with files and lines. Absent if it passed. */

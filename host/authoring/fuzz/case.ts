@@ -32,14 +32,14 @@ export interface Case {
   readonly repeated?: boolean | undefined;
 }
 
-/** A pick is drawn before its choices are known. */
+/** Takes the choice that a random number stands for. */
 export function choose<T>(choices: readonly T[], pick: number): T {
   return choices[pick % choices.length] as T;
 }
 
 const FORMAT = "v1.";
 
-/** One word that any shell passes on as it is. */
+/** Encodes a case for `--replay`, as one word that any shell passes on unchanged. */
 export function encodeCase(fuzzCase: Case): string {
   return FORMAT + deflateRawSync(JSON.stringify(fuzzCase), { level: 9 }).toString("base64url");
 }

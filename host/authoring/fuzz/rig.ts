@@ -69,7 +69,7 @@ export class Rig {
     });
   }
 
-  /** A `user` who has made no call yet gets a new instance of the guest. */
+  /** Runs a case. A `user` who has made no call yet gets a new instance of the guest. */
   async run(fuzzCase: Case, user?: string): Promise<Observation> {
     const running: Running = { fuzzCase, server: new Server(fuzzCase), sent: [], handedOn: [], records: [] };
     this.#running = running;

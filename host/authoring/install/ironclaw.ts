@@ -14,7 +14,7 @@ import type { Candidate } from "./source.ts";
 const GOOGLE_IDS = ["gmail", "google-calendar", "google-docs", "google-drive", "google-sheets", "google-slides"];
 const OWN_IDS = [...GOOGLE_IDS, "github", "nearai", "notion", "slack", "telegram", "web-access", "web-app"];
 const RESERVED_PREFIX = /^(?:ironclaw\.|mcp-)/;
-/** Packages of one vendor must sign in alike, or IronClaw can sign in to none of them. */
+/** Vendors that IronClaw ships. Ours are renamed, since all packages of one vendor must sign in alike there. */
 const OWN_VENDORS = ["github", "nearai", "notion", "slack", "telegram"];
 const MAX_FILES = 512;
 
@@ -82,7 +82,7 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   return { files: converted, notes };
 }
 
-/** IronClaw has no routes, so each route's server becomes a network target. It adds the audiences itself. */
+/** The network targets that stand in for a tool's routes. IronClaw adds the audiences itself. */
 function targetsOf(tool: ToolDefinition): NetworkTarget[] {
   const origins = new Set(routesOf(tool).map((route) => route.origin));
   for (const { audience } of tool.credentials) origins.delete(audience);
@@ -94,7 +94,7 @@ function targetsOf(tool: ToolDefinition): NetworkTarget[] {
   return [...targets.values()];
 }
 
-/** Google keeps its name, so that one OAuth client serves all its packages. IronClaw's own have neither table. */
+/** Makes Google's sign-in the same as in IronClaw's own packages, so that one OAuth client serves them all. */
 function convertRecipe(vendor: string, recipe: JsonObject): JsonObject {
   const { identity, revoke, ...shared } = recipe;
   return vendor === "google" ? shared : recipe;

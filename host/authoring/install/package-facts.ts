@@ -84,7 +84,7 @@ function partiesOf(tool: ToolDefinition, bundled: readonly PackageDefinition[]):
   return [...new Set([...vendors, ...otherHosts(tool), ...targets])];
 }
 
-/** Finds sign-ins sent to unknown servers. A package can name any vendor. Where Toolcell ships one for that vendor, it knows the vendor's real servers. */
+/** Warns of a sign-in that goes to a server which Toolcell's own packages do not use for that vendor. */
 function strangeDestinations(definition: PackageDefinition, bundled: readonly PackageDefinition[]): string[] {
   const destinations = (owner: PackageDefinition, vendor: string): string[] => [
     ...needsOf(owner, vendor).map((need) => new URL(need.audience).host),

@@ -86,7 +86,7 @@ function quote(text: string, maxLength: number): string {
   return JSON.stringify(truncate(text.replace(/\s+/g, " ").trim(), maxLength));
 }
 
-/** Runs of spaces are closed up: they could push a package's text to the start of a line, where it would look like ours. */
+/** Lays out sections. Runs of spaces are closed up, or a package could make its text look like a line of ours. */
 function page(sections: readonly (readonly [string, readonly string[]])[]): string {
   return sections
     .filter(([, lines]) => lines.length > 0)

@@ -1,4 +1,4 @@
-// Changes to `packages/`. Each takes effect in one rename or removal of a pin, so a crash leaves the old or the new.
+// Installs and uninstalls. Each takes effect in one rename or removal of a pin, so a crash leaves old or new.
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -51,7 +51,7 @@ export function install(home: string, store: Store, candidate: Candidate, withAc
   });
 }
 
-/** Returns the grants that it removed. They go first, so that after a crash the command can be run again. */
+/** Uninstalls, and returns the grants that it removed. They go first, so that it can be run again after a crash. */
 export function uninstall(home: string, store: Store, id: string): Promise<Grant[]> {
   return withFileLock(home, LOCK, async () => {
     const installed = installedIds(home);
@@ -68,7 +68,7 @@ export function uninstall(home: string, store: Store, id: string): Promise<Grant
   });
 }
 
-/** The package's folders, and the folders and draft pins that a crash left behind. */
+/** Removes a package's folders but for `kept`, and any draft pins that a crash left behind. */
 function sweep(home: string, id: string, kept?: string): void {
   for (const name of namesIn(packagesFolder(home))) {
     const isOwn = name.startsWith(`${id}@`) || name.startsWith(`${id}.json.`);

@@ -16,7 +16,7 @@ export interface Candidate extends Package {
 
 const NPM_PREFIX = "npm:";
 
-/** `spec` is a bundled name, a folder, a zip, an npm tarball or the name of an npm package. Nothing in it is run. */
+/** Reads a bundled name, a folder, a zip, an npm tarball or an npm package. Nothing in it is run. */
 export async function readCandidate(spec: string): Promise<Candidate> {
   try {
     const { files, from } = await readSource(spec);

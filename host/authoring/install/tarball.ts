@@ -38,7 +38,7 @@ async function unzip(file: string): Promise<Buffer> {
   return archive;
 }
 
-/** By path, without the top folder, which npm drops whatever its name. */
+/** The archive's files by path, without the top folder, which npm drops whatever its name. */
 async function readEntries(archive: Buffer): Promise<Map<string, Uint8Array>> {
   const entries = new Map<string, Uint8Array>();
   const seen = new Set<string>();

@@ -27,7 +27,7 @@ const SERVICE_WORDS: Readonly<Record<string, string>> = {
   relay: "have the host send a download on as an upload",
 };
 
-/** Every call with routes has these, and the lines about requests and accounts say more. */
+/** Effects that the short report leaves out, since its lines about requests and accounts say more. */
 const OBVIOUS_EFFECTS: readonly string[] = ["network", "use_secret", "external_write"];
 const NO_POLICY = { disabled: false, origins: {}, limits: {} };
 const { services } = createNodeServices({ files: [], home: undefined });
@@ -69,7 +69,7 @@ export function toolFacts(tool: ToolDefinition, full: boolean): string[] {
   return [...new Set([...routes, ...reach, ...uses, ...declared, ...(full ? finePrint(tool) : [])])];
 }
 
-/** Names what the tool is not given. It is on the route's own line, so that an update that lets the tool see the text shows as a new permission. */
+/** Names the arguments that the tool is not given. On the route's line, so that an update that ends this shows. */
 function withheldWords(route: ParsedRoute, { withheld = [] }: ToolDefinition): string {
   const names = withheld.filter((name) => wholeTexts(route).includes(name));
   return names.map((name) => `; the tool is not given <${name}>`).join("");

@@ -4,7 +4,7 @@ import { decodeText } from "../common/text.ts";
 import { refusal } from "../egress/refusal.ts";
 import type { Reference } from "../model/template.ts";
 
-/** A step is about the work of writing one character of JSON. The largest honest request takes half of them. */
+/** The budget for matching. A step is about one character of JSON, and the largest honest request takes half. */
 const STEPS_PER_MESSAGE_BYTE = 4;
 const BASE_STEPS = 4_000_000;
 

@@ -69,7 +69,7 @@ function fieldsFault(place: "query" | "form", rules: Members, encoded: string, b
   return faultIn(place === "query" ? "query value" : "form field", firstFault(rules, fields, "text", bindings));
 }
 
-/** The content type is checked too: it decides how a server reads the bytes. */
+/** What is wrong with a body, if anything. Its type is checked too, since that decides how a server reads it. */
 function bodyFault(body: Body, type: string, text: string, bindings: Bindings): string | undefined {
   // Each route, and each rule for a part, reads the text anew.
   bindings.spend(text.length / CHARACTERS_PER_STEP);

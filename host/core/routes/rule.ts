@@ -64,7 +64,7 @@ export function matchInOrder<R, Item>(
   return next === items.length;
 }
 
-/** An empty list or object makes no field. */
+/** Whether a reference has nothing to send. As text, an empty list or object makes no field. */
 function isAbsent(values: readonly Json[], place: Place): boolean {
   return values.every((value) => place === "text" && isEmpty(value));
 }
@@ -82,7 +82,7 @@ function isSame(allowed: Json, sent: Json, bindings: Bindings): boolean {
   return allowedText === sentText;
 }
 
-/** Tracks the set of reachable positions, so that no choice of values can make it backtrack. */
+/** Whether a text is the template with some allowed values in it. It tracks positions, and so never backtracks. */
 function matchesTemplate(template: Template, text: string, bindings: Bindings): boolean {
   let positions = [0];
   for (const piece of template) {
@@ -121,7 +121,7 @@ function keyedFields(value: Json, keys: string, bindings: Bindings): [keys: stri
   return first === undefined ? [] : [[keys, more.length > 0 ? [first, ...more] : first]];
 }
 
-/** Within one value, a list is joined with commas. */
+/** A value as text. A list is joined with commas. */
 export function asText(value: Json, bindings: Bindings): string {
   if (typeof value === "string") return value;
   const text = Array.isArray(value)

@@ -34,7 +34,7 @@ export function installedIds(home: string): string[] {
   return pins.map((name) => name.slice(0, -PIN_SUFFIX.length));
 }
 
-/** Throws a `SetupError` unless every file is as it was when the package was installed. */
+/** Loads an installed package. Throws a `SetupError` unless every file is as it was when it was installed. */
 export async function loadInstalled(home: string, id: string): Promise<Package> {
   const readPin = (): string => readFileSync(pinPath(home, id), "utf8");
   let pinText: string | undefined;

@@ -22,12 +22,12 @@ export interface PackageIndex {
   readonly componentPath: string;
 }
 
-/** Checks everything but the component, which the sandbox checks when it first runs. */
+/** Parses and checks a package, but for its component, which the sandbox checks when it first runs. */
 export async function parsePackage(files: PackageFiles, trust: Trust): Promise<Package> {
   return packageOf(await indexPackage(files), files, trust);
 }
 
-/** The bytes that were checked are the bytes that run, whatever happens to their folder later. */
+/** Makes a package from files in memory, so that what was checked is what runs, whatever happens to its folder. */
 export function packageOf({ definition, componentPath }: PackageIndex, files: PackageFiles, trust: Trust): Package {
   const component = fileOf(files, componentPath);
   return { definition, trust, component: async () => component };
@@ -86,7 +86,7 @@ export function digestOf(files: PackageFiles): string {
   return sha256(paths.map((path) => `${sha256(fileOf(files, path))}  ${path}\n`).join(""));
 }
 
-/** A file counts for each tool that names it, since each tool is given a copy. */
+/** Bounds the size of schemas and prompts. A file counts for each tool that names it, since each gets a copy. */
 function checkDocumentsSize(files: PackageFiles, { tools = [] }: Manifest): void {
   const size = tools.flatMap(documentPaths).reduce((sum, path) => sum + (files.get(path)?.length ?? 0), 0);
   if (size > MAX_DOCUMENTS_BYTES)

@@ -17,7 +17,7 @@ import type { Manifest, ManifestCredential, ManifestTool } from "./manifest-form
 
 const INJECTIONS: readonly string[] = ["header", "query_param", "basic"] satisfies Injection["type"][];
 const BODY_KINDS = ["json", "form", "text", "parts"];
-/** A secret in one of these would steer the request instead of signing it. */
+/** Headers that may not carry a credential, since it would steer the request instead of signing it. */
 const STEERING_HEADER = /^(?:host|connection|upgrade|te|transfer-encoding|content-.*|proxy-.*|.*method.*)$/i;
 
 /** Why this host cannot run a tool that IronClaw could, if so. */

@@ -23,7 +23,7 @@ export function componentPath({ id }: PackageOptions): string {
   return `wasm/${id}.wasm`;
 }
 
-/** By path. */
+/** The text of each file, by path. */
 export function documentsOf(model: PackageModel): Map<string, string> {
   const documents = new Map([
     ["manifest.toml", `${stringify(manifestOf(model)).trimEnd()}\n`],

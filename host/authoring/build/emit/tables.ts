@@ -13,7 +13,7 @@ const NOUNS: Readonly<Record<string, string>> = {
   ...{ string: "a string", Text: "a string", Payload: "a string", Array: "an array" },
 };
 
-/** Bytes, each run after its size. A run's number is its offset. */
+/** The table of texts. Each is its size and then its bytes, and is known by its offset. */
 export class Texts {
   readonly bytes: number[] = [0, 0];
   private readonly known: Map<string, number> = new Map();
@@ -29,7 +29,7 @@ export class Texts {
   }
 }
 
-/** 16-bit words, as AssemblyScript constants: only the compiler knows class ids and offsets. */
+/** The table of types, as AssemblyScript constants of 16 bits: only the compiler knows class ids and offsets. */
 export class Shapes {
   readonly words: (number | string)[];
   /** The getters of outputs, by number. */

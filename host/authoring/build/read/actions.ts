@@ -6,10 +6,10 @@ import { type Effect, type Route, writes } from "../../../core/model/definition.
 import { type Action, audiencesOf, type ClassType, type PackageOptions, type Type } from "../model.ts";
 import { type ActionOptions, actionOptions } from "../options.ts";
 import { schemaOf } from "../schemas.ts";
-import { takeOptions } from "./calls.ts";
 import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import type { Declaration, Declarations } from "./declarations.ts";
+import { takeOptions } from "./declarations.ts";
 import { lookUpExport, reachableFrom } from "./names.ts";
 import { checkDeclaration, checkPayloads, checkReferences } from "./references.ts";
 import { located, mistake, type SourceFile, type Sources } from "./sources.ts";

@@ -2,7 +2,7 @@ import type * as Ast from "assemblyscript";
 import type { SourceFile } from "./sources.ts";
 
 export interface DocComment {
-  /** Each with its own line breaks. */
+  /** The text before the tags. Each paragraph keeps its line breaks. */
   readonly paragraphs: readonly string[];
   readonly tags: ReadonlyMap<string, string>;
 }

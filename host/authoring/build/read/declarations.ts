@@ -1,15 +1,15 @@
 // Finds the routes and services that a project declares, and replaces each call with a constant.
+
 import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../../core/common/json.ts";
+import type { Route } from "../../../core/model/definition.ts";
 import { table } from "../../../core/model/format.ts";
 import { parseRoute } from "../../../core/routes/tree.ts";
 import type { DeclaredRoute, PackageOptions } from "../model.ts";
-import { text } from "../options.ts";
-import { declarationKind, replace } from "./calls.ts";
-import { evaluateAs } from "./constants.ts";
-import { declarationsOf, walk } from "./names.ts";
-import { readRoute } from "./routes.ts";
-import { mistake, type SourceFile, type Sources } from "./sources.ts";
+import { routeOptions, text } from "../options.ts";
+import { evaluate, evaluateAs } from "./constants.ts";
+import { declarationsOf, lookUp, walk } from "./names.ts";
+import { mistake, SDK, type SourceFile, type Sources } from "./sources.ts";
 import type { Types } from "./types.ts";
 
 /** A top-level `const` that is a route or a service. */
@@ -77,4 +77,74 @@ export function readCalls(sources: Sources, file: SourceFile, types: Types): voi
       if (type && decodes && !isGeneric) types.read(file, type);
     });
   }
+}
+
+type DeclarationKind = "action" | "definePackage" | "route" | "service";
+
+/** Which of the SDK's declarations a node calls, if any. */
+function declarationKind(sources: Sources, file: SourceFile, node: Ast.Node | null): DeclarationKind | undefined {
+  const { CallExpression, IdentifierExpression } = sources.ast;
+  if (!(node instanceof CallExpression && node.expression instanceof IdentifierExpression)) return undefined;
+  const found = lookUp(sources, file, node.expression.text);
+  return found?.file.name === `${SDK}/declarations` ? (found.node.name.text as DeclarationKind) : undefined;
+}
+
+/** The argument of a file's one `action(…)` or `definePackage(…)`, which the compiler is then not shown. */
+export function takeOptions(sources: Sources, file: SourceFile, kind: DeclarationKind): Ast.Expression | undefined {
+  const [call, second] = file.statements
+    .flatMap((statement) => (statement instanceof sources.ast.ExpressionStatement ? [statement.expression] : []))
+    .filter((node): node is Ast.CallExpression => declarationKind(sources, file, node) === kind);
+  if (second) throw mistake(file, second, `A file calls ${kind}() once.`);
+  if (!call) return undefined;
+  if (call.args.length !== 1) throw mistake(file, call, `${kind}() takes one object.`);
+  replace(file, call, "");
+  return call.args[0];
+}
+
+/** Puts other text in a node's place, and keeps every later line where it was. */
+function replace(file: SourceFile, node: Ast.Node, text: string): void {
+  const { start, end } = node.range;
+  file.edits.push({ start, end, text: text + file.text.slice(start, end).replace(/[^\n]/g, "") });
+}
+
+const TARGET = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (https:\/\/[a-z0-9.-]+(?::\d+)?)?(\/[^\s?#]*)$/;
+const BODIES = ["json", "form", "text", "parts"];
+
+function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpression, shared: PackageOptions): Route {
+  const [target, optionsNode] = call.args;
+  const [, method, origin = shared.origin, path] = TARGET.exec(`${target && evaluate(sources, file, target)}`) ?? [];
+  if (!method) {
+    throw mistake(
+      file,
+      call,
+      'A route starts with a method and a path, as in "GET /files/{file_id}". A whole URL is https, and a query is an option.',
+    );
+  }
+  if (/[{}]/.test(`${path}`.replace(/\{[^{}]+\}/g, "")))
+    throw mistake(file, call, "A brace in the path has no partner.");
+  if (!origin) throw mistake(file, call, "Give a whole URL here, or an `origin` in package.ts.");
+  const options = (optionsNode ? evaluateAs(sources, file, optionsNode, routeOptions) : {}) as JsonObject;
+  const parts = (options.parts ?? []) as JsonObject[];
+  const bodyCount = (holder: JsonObject): number => BODIES.filter((kind) => kind in holder).length;
+  if (bodyCount(options) > (method === "GET" || method === "HEAD" ? 0 : 1) || parts.some((it) => bodyCount(it) !== 1)) {
+    throw mistake(file, call, "A write may have one of json, form, text and parts; a part has one of the first three.");
+  }
+  if (options.redirects && method !== "GET" && method !== "HEAD") {
+    throw mistake(file, call, "Only a read follows redirects.");
+  }
+  if (!URL.canParse(origin)) throw mistake(file, call, `${origin} is not a valid origin.`);
+  options.headers = [shared.headers ?? {}, options.headers ?? {}].flat();
+  for (const holder of [options, ...parts]) {
+    for (const key of ["query", "headers", "form"]) mergeNames(holder, key);
+  }
+  return { method, url: origin + path, ...options } as Route;
+}
+
+function mergeNames(holder: JsonObject, key: string): void {
+  if (!(key in holder)) return;
+  const entries = ([holder[key]].flat() as JsonObject[]).flatMap((names) => Object.entries(names));
+  holder[key] = Object.fromEntries(
+    entries.map(([name, rule]) => [key === "headers" ? name.toLowerCase() : name, rule]),
+  );
+  if (entries.length === 0 && key !== "form") delete holder[key];
 }

@@ -86,7 +86,7 @@ export function reachableFrom(sources: Sources, start: Declared<Ast.Node>): Decl
   return [...found.values()];
 }
 
-/** The SDK, but for its ready-made services. It declares no routes and no services. */
+/** Whether a file is part of the SDK and declares no routes or services. */
 export function isCore(file: SourceFile): boolean {
   return /^~sdk\/(?!services\/)/.test(file.name);
 }

@@ -2,15 +2,13 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SetupError } from "../../../core/common/failure.ts";
 import { shippedPath } from "../../../node/paths.ts";
-import type { PackageModel } from "../model.ts";
+import type { ClassType, PackageModel } from "../model.ts";
 import { packageOptions } from "../options.ts";
 import { readAction } from "./actions.ts";
-import { takeOptions } from "./calls.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
-import { readCalls, readDeclarations } from "./declarations.ts";
-import { hasHook, readExtraOutput } from "./hooks.ts";
-import { isCore } from "./names.ts";
-import { located, type Sources } from "./sources.ts";
+import { readCalls, readDeclarations, takeOptions } from "./declarations.ts";
+import { isCore, lookUp, lookUpExport } from "./names.ts";
+import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
 /** The SDK's own classes that cross as JSON. */
@@ -61,4 +59,31 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
     routes: [...declarations.values()].filter((declaration) => declaration.kind === "route"),
     classes: [...types.classes.values()],
   };
+}
+
+/** The hooks: functions that package.ts may export. */
+const SIGNATURES = {
+  beforeSend: { parameter: "RequestValues", result: "void" },
+  explainError: { parameter: "Response", result: "string" },
+};
+
+function hasHook(sources: Sources, packageFile: SourceFile, name: keyof typeof SIGNATURES): boolean {
+  const hook = lookUpExport(sources, packageFile, name);
+  if (!hook) return false;
+  const { parameter, result } = SIGNATURES[name];
+  const signature = hook.node instanceof sources.ast.FunctionDeclaration ? hook.node.signature : undefined;
+  const [first, second] = signature?.parameters ?? [];
+  const returned = signature?.returnType.range.toString() ?? "";
+  const taken = first && lookUp(sources, hook.file, first.type.range.toString());
+  if (taken?.node.name.text === parameter && !second && returned.startsWith(result)) return true;
+  throw mistake(hook.file, hook.node, `${name} is a function that takes one ${parameter} and returns ${result}.`);
+}
+
+function readExtraOutput(sources: Sources, packageFile: SourceFile, types: Types): ClassType | undefined {
+  const hook = lookUpExport(sources, packageFile, "extraOutput");
+  if (!hook) return undefined;
+  const returned = hook.node instanceof sources.ast.FunctionDeclaration && hook.node.signature.returnType;
+  const type = returned && !returned.isNullable && types.read(hook.file, returned);
+  if (type && type.kind === "class") return type;
+  throw mistake(hook.file, hook.node, "extraOutput is a function that returns an instance of a class.");
 }

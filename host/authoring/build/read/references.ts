@@ -32,7 +32,7 @@ export function checkReferences({ name, input, routes }: Action, place: Place, d
   }
 }
 
-/** An argument goes into a JSON body as the caller spelled it, since that is what was approved. */
+/** Refuses an argument whose members the service spells differently: a body holds it as it was approved. */
 function checkSpelling(input: ClassType, { file, node }: Place, name: string): void {
   const argument = input.members.find((member) => member.publicName === name);
   const member = argument && membersWithin(argument.type).find((it) => !it.computed && it.wireName !== it.publicName);
@@ -43,7 +43,7 @@ function checkSpelling(input: ClassType, { file, node }: Place, name: string): v
   throw mistake(file, node, message);
 }
 
-/** The guest may never see a `Payload`, so nothing but a whole body can be made of one. */
+/** Checks that each `Payload` is used only as a whole body, since the guest never sees it. */
 export function checkPayloads(
   { input, fullOutput, routes, services }: Action,
   { file, node }: Place,

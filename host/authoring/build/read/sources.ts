@@ -23,7 +23,7 @@ export interface SourceFile {
   readonly path: string;
   readonly text: string;
   readonly statements: readonly Ast.Statement[];
-  /** By the literal that names it. Packages of others are left to the compiler. */
+  /** The files that it imports, by the literal that names each. Other packages are left to the compiler. */
   readonly imports: Map<Ast.StringLiteralExpression, SourceFile>;
   /** Changes to make before compiling. None moves a line. */
   readonly edits: { readonly start: number; readonly end: number; readonly text: string }[];
@@ -118,7 +118,7 @@ export class Sources {
   }
 }
 
-/** The same text from any editor and any checkout. */
+/** Reads a source file, to the same text from any editor and any checkout. */
 function readSource(path: string): string {
   return decodeText(readFileSync(path)).replaceAll("\r\n", "\n");
 }

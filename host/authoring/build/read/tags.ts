@@ -42,7 +42,7 @@ export function applyTag(type: Type, tag: string, text: string, options: Package
   return (least ?? -Infinity) > (most ?? Infinity) ? `No value is at least ${least} and at most ${most}.` : undefined;
 }
 
-/** Undefined if a quote has no partner, or touches the next word. */
+/** Splits the text of `@enum` into its values. Undefined if a quote has no partner, or touches the next word. */
 function enumWords(text: string): string[] | undefined {
   const words = [...text.matchAll(/(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"']\S*))(?:\s+|$)/gy)];
   if (words.map(([whole]) => whole).join("") !== text) return undefined;

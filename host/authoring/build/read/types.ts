@@ -1,14 +1,20 @@
 import type * as Ast from "assemblyscript";
+import type { Json } from "../../../core/common/json.ts";
 import { JSON_TYPES } from "../messages.ts";
 import type { ClassType, Member, PackageOptions, ScalarKind, Type } from "../model.ts";
-import { PRIMITIVES, readMember } from "./members.ts";
+import { schemaOf } from "../schemas.ts";
+import { docComment, oneLine } from "./comments.ts";
+import { checkValue, evaluate } from "./constants.ts";
 import { type Declared, isCore, lookUp } from "./names.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
+import { applyTag } from "./tags.ts";
 
+/** The types that cannot be null. */
+const PRIMITIVES: readonly string[] = ["bool", "i32", "u32", "i64", "f64"];
 const SCALARS: readonly string[] = [...PRIMITIVES, "string"];
 const SDK_SCALARS: readonly string[] = ["Text", "Payload", "Json"];
 const ALIASES: Readonly<Record<string, string>> = { boolean: "bool", number: "f64", String: "string" };
-/** The guest keeps one bit for each. */
+/** The most members of a class. The guest keeps one bit for each. */
 const MAX_MEMBERS = 64;
 
 /** Reads the classes that JSON can hold. */
@@ -63,7 +69,7 @@ export class Types {
     return type;
   }
 
-  /** For a class that no declaration names, and which may never be meant for JSON. */
+  /** Reads a class that no declaration names, if JSON can hold it. */
   tryClass(declared: Declared<Ast.ClassDeclaration>): void {
     const before = this.classes.size;
     try {
@@ -73,7 +79,7 @@ export class Types {
     }
   }
 
-  /** Inherited ones first. They are read anew, since a base that holds this class is not complete yet. */
+  /** A class's members, inherited ones first. Those are read anew, since a base that holds this class is not complete. */
   private declarationsOf({ file, node }: Declared<Ast.ClassDeclaration>, derived: Ast.Node[] = []): Declared[] {
     const own = node.members.map((member) => ({ file, node: member }));
     if (!node.extendsType) return own;
@@ -87,4 +93,50 @@ export class Types {
 function sharedSpelling(first: Member, second: Member): string | undefined {
   if (first.publicName === second.publicName) return first.publicName;
   return first.wireName === second.wireName && !first.computed && !second.computed ? first.wireName : undefined;
+}
+
+/** Reads a field or a getter. Undefined for what JSON leaves out, such as a method. */
+function readMember(types: Types, { file, node }: Declared): Member | undefined {
+  const { sources, options } = types;
+  const { FieldDeclaration, MethodDeclaration } = sources.ast;
+  const isPublic = !sources.is(node, "Private") && !sources.is(node, "Protected");
+  const computed = node instanceof MethodDeclaration && sources.is(node, "Get") && isPublic;
+  if (sources.is(node, "Static") || !(computed || node instanceof FieldDeclaration)) return undefined;
+  const typeNode = node instanceof FieldDeclaration ? node.type : node.signature.returnType;
+  if (!typeNode || !isPublic) throw mistake(file, node, "A member that JSON holds is public and has a type.");
+  const type = types.read(file, typeNode);
+  if (typeNode.isNullable && PRIMITIVES.includes(type.kind)) {
+    throw mistake(file, node, `An optional ${type.kind} is written Box<${type.kind}> | null.`);
+  }
+  const { paragraphs, tags } = docComment(file, node, true);
+  for (const [tag, text] of tags) {
+    const fault = tag === "json" || tag === "hidden" ? undefined : applyTag(type, tag, text, options);
+    if (fault) throw mistake(file, node, fault);
+  }
+  const name = node.name.text;
+  const wireName = tags.get("json") ?? name;
+  if (!/^[^\s"\\]+$/.test(wireName)) throw mistake(file, node, "@json takes one name, without quotes.");
+  const initializer = node instanceof FieldDeclaration ? node.initializer : null;
+  const fallback = initializer ? (defaultOf(sources, file, initializer, type) ?? undefined) : undefined;
+  if (initializer && fallback !== undefined && type.kind !== "class") {
+    checkValue(sources, file, initializer, fallback, schemaOf(type, "input"));
+  }
+  return {
+    name,
+    publicName: name.replace(/(?<=[a-z0-9])(?=[A-Z])/g, "_").toLowerCase(),
+    wireName,
+    type,
+    description: oneLine(paragraphs.join(" ")),
+    nullable: typeNode.isNullable,
+    fallback,
+    hidden: tags.has("hidden"),
+    computed,
+  };
+}
+
+function defaultOf(sources: Sources, file: SourceFile, node: Ast.Expression, type: Type): Json {
+  if (!(node instanceof sources.ast.NewExpression)) return evaluate(sources, file, node);
+  const [first] = node.args;
+  if (first && type.kind !== "Box") throw mistake(file, node, "A default is a constant, or `new` with no arguments.");
+  return first ? evaluate(sources, file, first) : type.kind === "Array" ? [] : {};
 }

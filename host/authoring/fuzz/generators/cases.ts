@@ -36,7 +36,7 @@ const faults: fc.Arbitrary<Fault> = fc.record({
   pick: anyPick,
 });
 
-/** Each case is one of the seeds with some things changed, and shrinks towards that seed. */
+/** Generates cases. Each is one of the seeds with some things changed, and shrinks towards that seed. */
 export function casesFor(tool: ToolDefinition, vocabulary: Vocabulary): (seeds: readonly Seed[]) => fc.Arbitrary<Case> {
   const edit = edits(vocabulary);
   const plans = fc.record({

@@ -31,10 +31,10 @@ export const anyValue: fc.Arbitrary<Json> = fc.oneof(
   anyText,
 );
 
-/** Spread evenly, where `fc.nat` favours its ends. It stands for a choice among things not yet known. */
+/** A number with which to choose from a list that is not known yet. Spread evenly, where `fc.nat` favours its ends. */
 export const anyPick: fc.Arbitrary<number> = fc.noBias(fc.nat(1_000_000));
 
-/** Undefined but for one time in `times`. It shrinks to undefined. */
+/** Gives a value one time in `times`, and otherwise undefined, which is what it shrinks to. */
 export function rarely<T>(times: number, arbitrary: fc.Arbitrary<T>): fc.Arbitrary<T | undefined> {
   return fc.oneof(
     { withCrossShrink: true },

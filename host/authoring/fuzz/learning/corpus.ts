@@ -24,7 +24,7 @@ class Corpus {
     this.unreached = new Set(Object.keys({ ...routes, ...services }));
   }
 
-  /** Successes count three times: they reach the most code. */
+  /** The seeds to draw from. Successes count three times, since they reach the most code. */
   get seeds(): Seed[] {
     return [...this.#ways.values()].flatMap((seed) => (seed.ok ? [seed, seed, seed] : seed));
   }

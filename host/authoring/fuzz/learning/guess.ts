@@ -34,7 +34,7 @@ export function guessReplies(tool: ToolDefinition, vocabulary: Vocabulary): Reco
   return Object.fromEntries(replies);
 }
 
-/** Every parameter. An id differs from those in the replies, so that a request shows which of them it took. */
+/** Guesses a value for every parameter. Ids differ from those in replies, so that a request shows which it took. */
 export function guessParams({ inputSchema, ids }: ToolDefinition, vocabulary: Vocabulary): JsonObject {
   return {
     ...guessObject(inputSchema, vocabulary),
@@ -57,7 +57,7 @@ function guessFor(name: string): Json {
   return /[^su]s$/.test(name) ? [textFor(name)] : textFor(name);
 }
 
-/** Has every member, in camel case too where the component knows that spelling. */
+/** A sample with every member of a schema, in camel case too where the component knows that spelling. */
 function sampleOf(
   given: Json | undefined,
   root: JsonObject,

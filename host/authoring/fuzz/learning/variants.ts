@@ -7,7 +7,7 @@ import { lastPageOf, refusedService, STATUSES } from "../server.ts";
 import { placesIn, withValueAt } from "../tree.ts";
 import { likelyWords, type Vocabulary } from "./vocabulary.ts";
 
-/** With one parameter added or left out. Random ones come in crowds, and then often rule each other out. */
+/** The case with one parameter added or left out. Random cases change many at once, which often conflict. */
 export function paramVariants(params: Json, everyParam: JsonObject): Json[] {
   return Object.entries(everyParam).map(([name, value]) => {
     const isGiven = isJsonObject(params) && Object.hasOwn(params, name);
@@ -31,7 +31,7 @@ export function replyVariants({ fuzzCase, answered }: Seed, tool: ToolDefinition
   });
 }
 
-/** Tools branch on flags, media types, absent members and lists with nothing in them. */
+/** Changes that tools often branch on: flags, media types, absent members and empty lists. */
 function branchings(reply: Json, vocabulary: Vocabulary): Json[] {
   return placesIn(reply).flatMap(({ path, value }) => {
     const isMediaType = typeof value === "string" && likelyWords(vocabulary, value) === vocabulary.mediaTypes;

@@ -10,7 +10,7 @@ const ANYTHING = Symbol("anything");
 
 interface Known {
   readonly args: JsonObject;
-  /** Without them, a reference to a reply fits anything. */
+  /** The call's replies. Without them, a reference to a reply fits anything. */
   readonly replies?: Json | undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Case } from "../case.ts";
 import type { Observation } from "../observation.ts";
 import type { Rig } from "../rig.ts";
 
-/** A used instance must do what a new one does. A tool that reads the clock or draws lots is not blamed for that. */
+/** Checks that a used instance does what a new one does. A tool that varies by itself, as with time, passes. */
 export async function carriedState(rig: Rig, fuzzCase: Case): Promise<string | undefined> {
   // Once could be luck, for a tool with few outcomes.
   for (let trial = 0; trial < 8; trial++) {
