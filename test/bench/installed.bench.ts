@@ -1,7 +1,7 @@
 // What installed packages add to the start of a server, each with its files read and hashed.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { install } from "../../host/authoring/install/shelf.ts";
+import { install } from "../../host/authoring/install/install.ts";
 import { readCandidate } from "../../host/authoring/install/source.ts";
 import { parsePackage } from "../../host/node/packages/parse.ts";
 import { createMemoryStore } from "../../host/state/store/memory.ts";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { serialize } from "node:v8";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { install, uninstall } from "../../host/authoring/install/shelf.ts";
+import { install, uninstall } from "../../host/authoring/install/install.ts";
 import { readCandidate } from "../../host/authoring/install/source.ts";
 import { createHost } from "../../host/index.ts";
 import { installedIds, loadInstalled } from "../../host/node/packages/installed.ts";
@@ -50,7 +50,10 @@ describe("an installed package", () => {
   it("keeps the kind of each id, though the cache holds an older parse without it", async () => {
     const source = notes({ own: { ids: { note_id: "note" } } });
     const permissions = JSON.parse(readFileSync(join(source, "toolcell.json"), "utf8"));
-    writeFileSync(join(source, "toolcell.json"), JSON.stringify({ ...permissions, ids: { note: { characters: "-" } } }));
+    writeFileSync(
+      join(source, "toolcell.json"),
+      JSON.stringify({ ...permissions, ids: { note: { characters: "-" } } }),
+    );
     const { home } = await homeWith(source);
     const { definition } = await loadInstalled(home, "notes");
     const older = { ...definition, tools: [{ ...definition.tools[0], ids: { note_id: { characters: "-" } } }] };

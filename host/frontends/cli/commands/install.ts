@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { checkInstallable, install } from "../../../authoring/install/install.ts";
 import { changes, report } from "../../../authoring/install/report.ts";
-import { checkInstallable, install } from "../../../authoring/install/shelf.ts";
 import { type Candidate, readCandidate } from "../../../authoring/install/source.ts";
 import { SetupError } from "../../../core/common/failure.ts";
 import { printable } from "../../../core/common/text.ts";

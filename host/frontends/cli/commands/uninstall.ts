@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { uninstall } from "../../../authoring/install/shelf.ts";
+import { uninstall } from "../../../authoring/install/install.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { addStoreOption } from "../options.ts";
 import { withStore } from "../stored.ts";
