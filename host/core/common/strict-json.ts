@@ -35,6 +35,18 @@ function countInside(value: Json[] | JsonObject, depth: number): number {
   return count;
 }
 
+/** The first integer in valid JSON whose digits `JSON.parse` would change, if there is one. */
+export function roundedInteger(text: string): string | undefined {
+  if (!/\d{16}/.test(text)) return undefined;
+  const token = /"|-?\d[\d.eE+-]*/g;
+  for (let found = token.exec(text); found; found = token.exec(text)) {
+    const [word] = found;
+    if (word === '"') token.lastIndex = closingQuote(text, found.index) + 1;
+    else if (/^-?\d{16,}$/.test(word) && String(Number(word)) !== word) return word;
+  }
+  return undefined;
+}
+
 /** Outside its strings, valid JSON has one colon for each member that it writes. */
 function countColons(text: string): number {
   let count = 0;
