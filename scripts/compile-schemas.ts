@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Ajv2019, type Options } from "ajv/dist/2019.js";
+import { Ajv2019 } from "ajv/dist/2019.js";
 import standalone from "ajv/dist/standalone/index.js";
 import type { JsonObject } from "../host/core/common/json.ts";
 import { AJV_OPTIONS } from "../host/core/schema/compile.ts";
@@ -17,7 +17,7 @@ export function compileFormats(): void {
 }
 
 /** The source of a CommonJS module that exports a validator under each schema's name. */
-export function validatorModule(schemas: Record<string, JsonObject>, options: Options = {}): string {
-  const ajv = new Ajv2019({ ...AJV_OPTIONS, ...options, validateSchema: false, schemas, code: { source: true } });
+export function validatorModule(schemas: Record<string, JsonObject>): string {
+  const ajv = new Ajv2019({ ...AJV_OPTIONS, validateSchema: false, schemas, code: { source: true } });
   return standalone.default(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, name])));
 }
