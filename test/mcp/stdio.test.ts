@@ -109,6 +109,6 @@ test("listing Drive loads no library that only calls need, and the server ends w
   expect([code, JSON.parse(stdout).result.tools.length > 10]).toEqual([0, true]);
   expect(stderr).toMatch(/^node:fs$/m);
   expect(
-    stderr.match(/^(ajv|binaryen|undici|ioredis|prom-client|oauth4webapi|jose|@bytecodealliance)\b.*/gm),
+    stderr.match(/^(ajv|#vendor|binaryen|undici|ioredis|prom-client|oauth4webapi|jose|@bytecodealliance)\b.*/gm),
   ).toBeNull();
 });
