@@ -145,6 +145,9 @@ test("an i64 is exact, or the call fails", async () => {
   const count = async (n: string, params = {}) => (await call("count", params, { body: `{"n":${n}}` })).result;
   expect((await count("9007199254740991")).output).toEqual({ n: 9007199254740991 });
   expect((await count('"-12"')).output).toEqual({ n: -12 });
+  for (const n of ["1234567890123456789", '"1234567890123456789"', "-9007199254740993"]) {
+    expect((await count(n)).error?.message).toContain("would be rounded");
+  }
   for (const n of ['"12 "', '""', '"1x"']) expect((await count(n)).error?.code).toBe("malformed_reply");
   expect((await count("1", { n: 2 ** 60 })).error?.code).toBe("invalid_parameters");
 });

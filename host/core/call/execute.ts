@@ -2,7 +2,7 @@
 
 import { asCallError, CallError, messageOf } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
-import { parseBounded } from "../common/strict-json.ts";
+import { parseBounded, roundedInteger } from "../common/strict-json.ts";
 import { Broker, outcomeUnknown, type Written } from "../egress/broker.ts";
 import { Keyring } from "../egress/keyring.ts";
 import { Scrubber } from "../egress/scrubber.ts";
@@ -64,12 +64,16 @@ function readOutput(response: GuestResponse, scrubber: Scrubber, check: SchemaCh
     const plainCode = /^[\w.:-]{1,128}$/.test(code) ? code : "guest_failure";
     throw new CallError(kind, plainCode, message || `The tool failed (${code || kind}) and gave no reason.`);
   }
+  const text = scrubber.text(response.output);
   let output: Json;
   try {
-    output = parseBounded(scrubber.text(response.output));
+    output = parseBounded(text);
   } catch (error) {
     throw invalidOutput(`is not JSON: ${messageOf(error)}`);
   }
+  const rounded = roundedInteger(text);
+  if (rounded)
+    throw invalidOutput(`has an integer that would be rounded, and must be a string: ${rounded.slice(0, 40)}`);
   const fault = check?.(output);
   if (fault) throw invalidOutput(`does not fit its schema: ${fault.message}`);
   return output;
