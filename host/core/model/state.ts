@@ -5,6 +5,7 @@ import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
 import type { Call, Credential, Decision, RequestRecord } from "./call.ts";
 import type { CredentialNeed, GateValue, Origin, Package } from "./definition.ts";
+import type { History, WaitingRequests } from "./review.ts";
 
 export type { Credential };
 
@@ -88,6 +89,9 @@ export interface State {
   readonly credentials: Credentials;
   readonly rateLimiter: RateLimiter;
   readonly audit: Audit;
+  /** Absent where state is kept in memory, which no other process could reach. */
+  readonly waiting?: WaitingRequests | undefined;
+  readonly history?: History | undefined;
   /** Runs `work` while no other call, on any host that shares this state, holds `name`. */
   withLock<T>(name: string, work: () => Promise<T>): Promise<T>;
 }
