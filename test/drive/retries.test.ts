@@ -79,10 +79,15 @@ test.concurrent.each([
   ["trash_file", { file_id: "notes" }, { trashed: true }],
   ["restore_file", { file_id: "scratch" }, { trashed: false }],
   ["update_file", { file_id: "notes", move_to_parent: "archive" }, { parent: "archive" }],
-  ["replace_content", { file_id: "notes", content: "B", expected_version: "1" }, { mimeType: "text/markdown" }],
 ])("%s is sent again after a lost reply", async (action, params, state) => {
   const { ok, writes, drive } = await run(action, params, { on: WRITE, cut: "after" });
   expect([ok, writes, drive.file(params.file_id)]).toMatchObject([true, 2, state]);
+});
+
+test.concurrent("replace_content is sent again only while the file is unchanged", async () => {
+  const replace = (cut) => run("replace_content", { file_id: "notes", content: "B" }, { on: WRITE, cut });
+  expect(await replace("before")).toMatchObject({ ok: true, writes: 2 });
+  expect(await replace("after")).toMatchObject({ error: { code: "outcome_unknown" }, writes: 1 });
 });
 
 test.concurrent("a resent delete that finds nothing claims neither success nor a wrong id", async () => {
@@ -91,4 +96,17 @@ test.concurrent("a resent delete that finds nothing claims neither success nor a
   expect((await remove("notes", { cut: "after" })).error.code).toBe("outcome_unknown");
   expect((await remove("wrong", { cut: "after" })).error.code).toBe("outcome_unknown");
   expect((await remove("wrong", { status: 429 })).error.code).toBe("api_status_404");
+});
+
+test.concurrent("a move that was made, cut and then throttled does not say to try again", async () => {
+  const throttled = { on: "files.update", status: 429, headers: { "retry-after": "3600" } };
+  const move = { file_id: "notes", move_to_parent: "archive" };
+  const { error, drive } = await run("update_file", move, { on: "files.update", cut: "after" }, throttled);
+  expect([error.code, drive.file("notes").parent]).toEqual(["outcome_unknown", "archive"]);
+});
+
+test.concurrent("throttling is waited out for 1 second, then 2", async () => {
+  const start = performance.now();
+  expect((await run("get_file", { file_id: "notes" }, { status: 429, times: 2 })).ok).toBe(true);
+  expect(performance.now() - start).toBeGreaterThanOrEqual(3000);
 });
