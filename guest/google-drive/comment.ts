@@ -58,7 +58,7 @@ function unescapeHtml(text: string): string {
   return String.fromCharCodes(units);
 }
 
-/** Of `amp` or `#233`. Zero for anything else. */
+/** The code point of an HTML entity such as `amp` or `#233`, or zero if it is unknown. */
 function codeOf(entity: string): i32 {
   const named = ENTITIES.indexOf(entity);
   if (named >= 0) return '&<>"'.charCodeAt(named);

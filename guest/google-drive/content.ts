@@ -1,4 +1,4 @@
-// Where a file's bytes are: stored ones are downloaded, and Google's own formats are exported.
+// The requests for a file's bytes: stored files are downloaded, and Google's own formats are exported.
 import { Box, Empty, Failure, FailureKind, parse, Request, Response, route } from "toolcell/guest/sdk";
 import { Source } from "toolcell/guest/sdk/services/transfer";
 import { isTooLargeToExport } from "./errors";
@@ -96,7 +96,7 @@ export function contentSource(found: Resolved, exportType: string | null): Sourc
   return { request, size: byteCount(file.size), md5: file.md5Checksum, sha256: file.sha256Checksum };
 }
 
-/** Drive writes sizes as strings. */
+/** Parses a size, which Drive sends as a string. */
 export function byteCount(size: string | null): Box<i64> | null {
   return size ? new Box(parse<i64>(size)) : null;
 }

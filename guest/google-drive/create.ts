@@ -1,4 +1,4 @@
-// A create that carries an id from Drive can be sent again without making a duplicate.
+// Creates files without duplicates: a request that carries an id from Drive can safely be sent again.
 import { Request, Response, route } from "toolcell/guest/sdk";
 import { explain, outcomeUnknown, wasResent } from "./errors";
 import { File } from "./file";

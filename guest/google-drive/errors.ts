@@ -1,7 +1,7 @@
-// What a model or a person can do about each of Drive's refusals.
+// Turns Drive's error replies into failures that say what to do next.
 import { argument, Failure, FailureKind, malformedReply, Response } from "toolcell/guest/sdk";
 import { scopeNote } from "./account";
-import { fold } from "./words";
+import { foldCase } from "./text";
 
 class Reason {
   reason: string | null = null;
@@ -17,7 +17,7 @@ class ErrorReply {
   error!: GoogleError;
 }
 
-/** Leaves room for the advice within a failure's 512 characters. */
+/** How much of Google's message is quoted. It leaves room for the advice within a failure's 512 characters. */
 const QUOTED_LENGTH: i32 = 220;
 const WAIT: string = "Wait a minute, then try again.";
 
@@ -26,7 +26,7 @@ export function explain(response: Response): string {
   const reply = response.tryJson<ErrorReply>();
   const reason = reasonOf(response);
   const said = (reply ? reply.error.message : response.text()).substring(0, QUOTED_LENGTH);
-  const advice = adviceOnReason(fold(reason), said);
+  const advice = adviceOnReason(foldCase(reason), said);
   const named = reason !== "" ? ` (${reason.substring(0, 60)})` : "";
   const sentence = said === "" || said.endsWith(".") ? said : `${said}.`;
   const next = advice ? advice : adviceOnStatus(response.status);
@@ -40,7 +40,7 @@ export function isTooLargeToExport(response: Response): bool {
 
 /** Whether the API that was asked is not enabled in the Cloud project. */
 export function isApiDisabled(response: Response): bool {
-  return response.status === 403 && meansDisabled(fold(reasonOf(response)));
+  return response.status === 403 && meansDisabled(foldCase(reasonOf(response)));
 }
 
 /** Whether an earlier attempt of this write may have taken effect. */
@@ -65,7 +65,7 @@ export function checkDeleted(response: Response): void {
   if (response.check().status !== 204 && response.text().trim() !== "{}") throw notFromDrive();
 }
 
-/** For a page that a captive portal or a proxy sent in place of Drive's reply. */
+/** The failure for a page that a captive portal or a proxy sent in place of Drive's reply. */
 function notFromDrive(): Failure {
   return malformedReply("it does not look like Drive's. Check whether the network needs a sign-in.");
 }

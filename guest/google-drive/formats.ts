@@ -1,7 +1,7 @@
 // The formats that Drive converts into and out of Docs, Sheets and Slides.
 import { invalidParameters } from "toolcell/guest/sdk";
 import { DOCUMENT, PRESENTATION, SPREADSHEET } from "./mime";
-import { fold } from "./words";
+import { foldCase } from "./text";
 
 export const DOCX: string = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 export const XLSX: string = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
@@ -35,7 +35,7 @@ const FORMATS: StaticArray<string> = [
   "odp", "application/vnd.oasis.opendocument.presentation", PRESENTATION,
 ];
 
-/** The cell to the right of `value` in that column. */
+/** Finds `value` in one column of FORMATS, and gives the next column of its row. */
 function lookUp(column: i32, value: string): string | null {
   for (let at = column; at < FORMATS.length; at += 3) if (FORMATS[at] === value) return FORMATS[at + 1];
   return null;
@@ -43,7 +43,7 @@ function lookUp(column: i32, value: string): string | null {
 
 export function typeByExtension(path: string): string | null {
   const extension = path.substring(path.lastIndexOf(".") + 1);
-  return extension.length <= LONGEST_EXTENSION ? lookUp(0, fold(extension)) : null;
+  return extension.length <= LONGEST_EXTENSION ? lookUp(0, foldCase(extension)) : null;
 }
 
 /** The Doc, Sheet or Slides type that Drive makes of `type`. */

@@ -4,7 +4,7 @@ import { Reading, Slice } from "toolcell/guest/sdk/services/documents";
 import { checkContent } from "./errors";
 import { PDF } from "./formats";
 
-/** The bytes, their text and a copy must fit in the 10 MiB that IronClaw gives. */
+/** The largest file that is read here. Its bytes, their text and a copy must fit in the 10 MiB that IronClaw gives. */
 const MAX_BYTES: i32 = 1_000_000;
 const IMAGE: string = "<data:image/";
 
@@ -30,7 +30,7 @@ function needsService(what: string): Failure {
   return new Failure(FailureKind.OperationFailed, "service_unavailable", message);
 }
 
-/** Docs' Markdown ends with a line for each image: `[image1]: <data:image/png;base64,…>`. */
+/** Drops the data of images from a Doc's Markdown, which has a line for each: `[image1]: <data:image/png;base64,…>`. */
 function omitImages(text: string): string {
   let kept = "";
   let from = 0;

@@ -1,4 +1,4 @@
-// Some files that were shared by link answer 404 unless a request carries their resource key.
+// Adds resource keys to requests. Some files that were shared by link answer 404 without theirs.
 import { argument, Blanks, links } from "toolcell/guest/sdk";
 
 export const KEYS_HEADER: string = "x-goog-drive-resource-keys";
@@ -10,7 +10,7 @@ export function learnKey(id: string, key: string | null): void {
   learned = withKey(learned, id, key);
 }
 
-/** To the request's own keys, adds those that were learned and those of pasted links. */
+/** Gives a request the keys from earlier replies and from pasted links, besides its own. */
 export function addResourceKeys(request: Blanks): void {
   const own = request.get(KEYS_HEADER);
   let keys = own ? joinKeys(learned, own.toString()) : learned;

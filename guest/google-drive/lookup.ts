@@ -1,8 +1,9 @@
-// Reads follow a shortcut. Writes never do: a person approved one id, and the target may lie anywhere.
+// Looks up the file that a call names. Reads follow a shortcut.
+// Writes never do: a person approved one id, and the target may lie anywhere.
 import { Failure, FailureKind, invalidParameters, Request, route } from "toolcell/guest/sdk";
 import { FILE_FIELDS, File } from "./file";
 import { learnKey } from "./keys";
-import { given } from "./words";
+import { nonBlank } from "./text";
 
 export class Capabilities {
   canListChildren: bool = true;
@@ -66,9 +67,9 @@ export function fileToChange(): FileDetails {
   return file;
 }
 
-/** Drive has no conditional write, so an edit in the instant after this check is still overwritten. */
+/** Fails unless the file is at the expected version. Drive has no conditional write that could do this. */
 export function checkVersion(file: File, expected: string | null): void {
-  if (!given(expected) || given(expected) === file.version) return;
+  if (!nonBlank(expected) || nonBlank(expected) === file.version) return;
   const message = "The file has changed since that version. Read it again, and redo your change.";
   throw new Failure(FailureKind.OperationFailed, "version_conflict", message);
 }

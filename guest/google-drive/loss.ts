@@ -60,7 +60,7 @@ export function refuseLoss(fileType: string, contentType: string): void {
 function refuseImageLoss(): void {
   const response = markdown.fetch();
   // Only images make a Doc too large to export.
-  if (isTooLargeToExport(response) || holds(checkContent(response, "text/markdown").bytes, "data:image/")) {
+  if (isTooLargeToExport(response) || contains(checkContent(response, "text/markdown").bytes, "data:image/")) {
     throw wouldLose("The Doc would lose its images", AS_OFFICE_FILE);
   }
 }
@@ -70,7 +70,11 @@ function refuseSheetLoss(): void {
   const sheets = response.json<Spreadsheet>().sheets;
   if (sheets.length > 1) throw wouldLose("The Sheet would lose all its tabs but one", AS_OFFICE_FILE);
   // The mask lets no cell's text through, so these words can only be member names. Cells are too many to decode.
-  if (hasAny(sheets[0].charts) || holds(response.bytes, '"formulaValue"') || holds(response.bytes, '"pivotTable"')) {
+  if (
+    hasAny(sheets[0].charts) ||
+    contains(response.bytes, '"formulaValue"') ||
+    contains(response.bytes, '"pivotTable"')
+  ) {
     throw wouldLose("The Sheet would lose its formulas, charts or pivot tables", AS_OFFICE_FILE);
   }
 }
@@ -93,8 +97,8 @@ function wouldLose(problem: string, advice: string): Failure {
   return new Failure(FailureKind.OperationFailed, "content_would_be_lost", message);
 }
 
-/** Searches the bytes themselves, since a reply of 10 MB would take twice that as a string. */
-function holds(bytes: Uint8Array, text: string): bool {
+/** Whether the bytes contain this text. They are not decoded, since a reply of 10 MB would take twice that as a string. */
+function contains(bytes: Uint8Array, text: string): bool {
   const wanted = encodeUtf8(text);
   for (let start = 0; start + wanted.length <= bytes.length; start++) {
     let same = 0;

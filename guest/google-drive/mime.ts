@@ -1,5 +1,5 @@
 import { invalidParameters } from "toolcell/guest/sdk";
-import { fold } from "./words";
+import { foldCase } from "./text";
 
 export const FOLDER: string = "application/vnd.google-apps.folder";
 export const SHORTCUT: string = "application/vnd.google-apps.shortcut";
@@ -15,19 +15,19 @@ export function isNative(mimeType: string): bool {
   return mimeType.startsWith("application/vnd.google-apps.");
 }
 
-/** Text under such a name or type would make a file that nothing can open. */
+/** Refuses the name or type of a binary file. Text stored under it would be a file that nothing can open. */
 export function refuseBinary(name: string, mimeType: string): void {
   const dot = name.lastIndexOf(".");
   const named =
-    dot >= 0 && name.length - dot < 20 && BINARY_EXTENSIONS.includes(`${fold(name.substring(dot).trim())}.`);
-  if (!named && !isBinary(fold(mimeType))) return;
+    dot >= 0 && name.length - dot < 20 && BINARY_EXTENSIONS.includes(`${foldCase(name.substring(dot).trim())}.`);
+  if (!named && !isBinary(foldCase(mimeType))) return;
   throw invalidParameters(
     `"content" is text, but the ${named ? "name" : "type"} is that of a binary file. ` +
       "Use a text format, or upload_from_path for a real file.",
   );
 }
 
-// Not every video type: Drive gives TypeScript files `video/mp2t`.
+/** Whether files of this type are never text. Not all of `video/`: Drive gives TypeScript files `video/mp2t`. */
 export function isBinary(type: string): bool {
   if (type.startsWith("image/") || type.startsWith("audio/")) return !type.endsWith("+xml");
   const isDocument = type.endsWith("/pdf") || type.includes("officedocument") || type.includes("opendocument");

@@ -1,5 +1,5 @@
 import { account, Blanks, definePackage, Response } from "toolcell/guest/sdk";
-import { READY_TOKEN } from "./account";
+import { DIRECT_TOKEN } from "./account";
 import { explain } from "./errors";
 import { addResourceKeys } from "./keys";
 
@@ -74,7 +74,7 @@ definePackage({
     item: { characters: "-_" },
   },
   headers: { "x-goog-drive-resource-keys": "*" },
-  // Quoted, since `sharingRateLimitExceeded` lasts for hours.
+  // The reasons that are worth a retry. The quotes keep out `sharingRateLimitExceeded`, which lasts for hours.
   throttled: {
     "403": ['"rateLimitExceeded"', '"userRateLimitExceeded"', '"RATE_LIMIT_EXCEEDED"', '"USER_RATE_LIMIT_EXCEEDED"'],
   },
@@ -94,5 +94,5 @@ class Extra {
 }
 
 export function extraOutput(): Extra {
-  return { account: account() !== READY_TOKEN ? account() : null };
+  return { account: account() !== DIRECT_TOKEN ? account() : null };
 }

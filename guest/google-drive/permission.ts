@@ -1,4 +1,5 @@
-// Of permission writes that overlap on one file, Drive keeps only the last. So their actions are `exclusive`.
+// A permission, as the sharing actions show it.
+// Those that change one are `exclusive`, since Drive keeps only the last of changes that overlap on one file.
 import { Box } from "toolcell/guest/sdk";
 
 export const PERMISSION_FIELDS =

@@ -1,7 +1,7 @@
-// Drive's query language. Whatever a caller typed goes in only as a quoted string.
+// Builds queries in Drive's search syntax. Whatever a caller typed goes in only as a quoted string.
 import { invalidParameters } from "toolcell/guest/sdk";
 import { DOCUMENT, PRESENTATION, SPREADSHEET } from "./mime";
-import { fold } from "./words";
+import { foldCase } from "./text";
 
 const QUOTE: i32 = 0x27;
 const DOUBLE_QUOTE: i32 = 0x22;
@@ -36,7 +36,7 @@ export function termsOf(query: string): string {
     else if (code === CLOSE) depth--;
     else codes.push(code);
   }
-  if (quote === 0 && depth === 0) return fold(String.fromCharCodes(codes));
+  if (quote === 0 && depth === 0) return foldCase(String.fromCharCodes(codes));
   throw invalidParameters('"query" has an unmatched quote or parenthesis. Plain words go in "text".');
 }
 

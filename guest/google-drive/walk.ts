@@ -1,4 +1,4 @@
-// Drive has no recursive search, so a tree is listed level by level.
+// Lists a folder tree, level by level, since Drive has no recursive search.
 import { now, Request, route } from "toolcell/guest/sdk";
 import { ShortcutDetails } from "./file";
 import { KEYS_HEADER, withKey } from "./keys";
@@ -6,7 +6,7 @@ import { Capabilities, FileDetails } from "./lookup";
 import { FOLDER } from "./mime";
 import { fetchPage, NO_LATER_PAGES } from "./pages";
 import { ALL_DRIVES, quoted } from "./search";
-import { given } from "./words";
+import { nonBlank } from "./text";
 
 const FOLDERS_PER_SEARCH: i32 = 25;
 const MAX_REQUESTS: i32 = 100;
@@ -92,7 +92,7 @@ export class Walk {
     }
   }
 
-  /** Returns why it stopped short, if it did. */
+  /** Lists every page of these folders. Returns why it stopped short, if it did. */
   private listPages(folders: Folder[]): string | null {
     let skipped = false;
     let token: string | null = null;
@@ -108,7 +108,7 @@ export class Walk {
         this.add(page.files[index], folders);
       }
       if (page.incompleteSearch) skipped = true;
-      token = given(page.nextPageToken);
+      token = nonBlank(page.nextPageToken);
     } while (token);
     return skipped ? "Drive said that its search was incomplete." : null;
   }

@@ -29,7 +29,7 @@ class Cut extends CallError {}
 export function readSource(params: JsonObject): Source {
   const source = requiredObject(params, "source");
   const request = requiredRequest(source, "request");
-  // It may be sent many times, and answered from a cache.
+  // Only a plain GET is safe to send many times, and to answer from a cache.
   if (request.method !== "GET" || request.body) refuse("source.request", "a GET without a body");
   return {
     request,

@@ -25,7 +25,7 @@ export function grantsOn(store: Store, file: StoredFile): Grant[] {
   );
 }
 
-/** Those that reach the caller. One by link counts only with the resource key of the file, or else of a folder above. */
+/** The grants that apply to the caller. Access by link needs the resource key of the file, or else of a folder above. */
 export function grantsFor({ store, user, headers }: Request, file: StoredFile): Grant[] {
   const keys = String(headers[RESOURCE_KEYS]).split(",");
   const keyed = store.lineage(file).find(({ resourceKey }) => resourceKey !== undefined);
@@ -60,7 +60,7 @@ export function requireRole(request: Request, file: StoredFile, needed: Role): v
   throw new DriveError(403, "insufficientFilePermissions", message);
 }
 
-/** A missing file, a forbidden one, and one in a shared drive without `supportsAllDrives` all look alike. */
+/** The file that a request names. It is a 404 if missing, forbidden, or in a shared drive without `supportsAllDrives`. */
 export function findFile(request: Request, needed: Role = "reader", id: string = request.id("fileId")): StoredFile {
   const { store, user } = request;
   const file = id === "root" ? store.root(user) : store.files.get(id);

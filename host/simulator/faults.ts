@@ -4,11 +4,11 @@ import { digest } from "./store.ts";
 
 /** Something that goes wrong with the next requests that match. */
 export interface Fault {
-  /** The operations that it strikes, such as `"files.update"` or `/^upload/`. Default: all. */
+  /** The operations that it applies to, such as `"files.update"` or `/^upload/`. Default: all. */
   readonly on?: string | RegExp;
   /** How many matching requests pass first. Default: none. */
   readonly skip?: number;
-  /** How many it strikes. Default: one. `Infinity` lasts until `clearFaults`. */
+  /** How many requests it applies to. Default: one. `Infinity` lasts until `clearFaults`. */
   readonly times?: number;
   readonly delayMs?: number;
   /** Answers with this error instead. */
@@ -31,8 +31,8 @@ const STANDARD_ERRORS: Record<number, [reason: string, message: string]> = {
   429: ["rateLimitExceeded", "Rate Limit Exceeded"],
 };
 
-/** Every passing trouble that a client should survive. */
-const PASSING_FAULTS: readonly Fault[] = [
+/** The transient faults that a client should survive. */
+const TRANSIENT_FAULTS: readonly Fault[] = [
   { status: 429 },
   { status: 403 },
   { status: 500 },
@@ -75,17 +75,17 @@ export class Faults {
   take(operation: string): Fault | undefined {
     for (const entry of this.#planned) {
       const { skip = 0, times = 1 } = entry.fault;
-      if (strikes(entry.fault, operation) && ++entry.seen > skip && entry.seen <= skip + times) return entry.fault;
+      if (appliesTo(entry.fault, operation) && ++entry.seen > skip && entry.seen <= skip + times) return entry.fault;
     }
     if (!this.#random) return undefined;
-    const { rate, seed = 1, faults = PASSING_FAULTS } = this.#random;
+    const { rate, seed = 1, faults = TRANSIENT_FAULTS } = this.#random;
     const draw = Buffer.from(digest(`${seed}/${this.#draws++}`), "base64url");
-    const candidates = faults.filter((fault) => strikes(fault, operation));
+    const candidates = faults.filter((fault) => appliesTo(fault, operation));
     return draw.readUInt32BE(0) / 2 ** 32 < rate ? candidates[draw.readUInt32BE(4) % candidates.length] : undefined;
   }
 }
 
-function strikes({ on }: Fault, operation: string): boolean {
+function appliesTo({ on }: Fault, operation: string): boolean {
   return on instanceof RegExp ? operation.search(on) >= 0 : on === undefined || on === operation;
 }
 

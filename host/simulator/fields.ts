@@ -33,7 +33,7 @@ export function parseMask(text: string): Mask {
   return mask;
 }
 
-/** `known` is a mask of every field that the resource has. */
+/** Refuses a mask that names a field outside `known`, the mask of all that the resource has. */
 export function checkMask(mask: Mask, known: Mask): void {
   if (known.has("*")) return;
   for (const [name, inner] of mask) {

@@ -48,7 +48,7 @@ export function textOf({ bytes, tabs, slides }: Content): string {
   return slides?.join("\n\n") ?? bytes.toString().replace(/^\[image\d+\]: <data:.*$|!\[\]\[image\d+\]/gm, "");
 }
 
-/** An Office file comes back as it went in. Its other exports hold only its words. */
+/** Imports an upload. An Office file is exported as it came in, and its other exports hold only its words. */
 export function convert(bytes: Buffer, from: string, to: string): Content {
   if (IMPORTS[from] !== to) throw new DriveError(400, "badRequest", `Cannot convert ${from} to ${to}.`);
   if (!from.startsWith("text/")) return { bytes: Buffer.from(officeWords(bytes)), exports: { [from]: bytes } };

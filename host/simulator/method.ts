@@ -60,9 +60,9 @@ export interface Method {
   readonly name: string;
   /** The verb and the path under `/drive/v3/`, or from the root if it starts with a slash. */
   readonly route: string;
-  /** Any one of these will do. */
+  /** The scopes that allow it. Any one will do. */
   readonly scopes: readonly string[];
-  /** Any other query name is refused, though Drive itself may ignore it. */
+  /** The query names that it takes. Any other is refused, though Drive itself may ignore it. */
   readonly query?: readonly string[];
   readonly shape?: Shape;
   /** Returns a resource, or a reply to send as it is. */
@@ -95,7 +95,7 @@ export function pageSize({ query, settings }: Request, standard: number, most: n
   return Math.min(size, most, settings.maxPageSize);
 }
 
-/** A token is good only for the listing that gave it out. */
+/** One page of a list, and the token for the next. A token is good only for the listing that gave it out. */
 export function page<T>(request: Request, items: T[], standard: number, most: number): [T[], string | undefined] {
   const { q, orderBy, driveId, corpora, pageToken } = request.query;
   const prefix = `~!!~${digest(JSON.stringify([request.url.pathname, q, orderBy, driveId, corpora])).slice(0, 12)}+/=`;

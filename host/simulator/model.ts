@@ -21,7 +21,7 @@ export interface Permission {
   expirationTime?: string;
 }
 
-/** The simulator computes nothing: a formula shows the `value` that it was seeded with. */
+/** A Sheet's cell. The simulator computes nothing: a formula shows the `value` that it was seeded with. */
 export type Cell = string | number | { readonly formula: string; readonly value?: string | number };
 
 /** A Sheet's rows, by the name of each tab. */
@@ -37,7 +37,7 @@ export interface Content {
   /** The stored bytes. For a Doc, its Markdown. */
   bytes: Buffer;
   tabs?: Tabs;
-  /** Of a Doc with several tabs. Its `bytes` hold them all. */
+  /** The tabs of a Doc that has several. Its `bytes` hold them all. */
   docTabs?: DocTab[];
   /** How many charts a Sheet's first tab has. */
   charts?: number;
@@ -84,7 +84,7 @@ export interface StoredFile {
   starred: boolean;
   /** Whether it was trashed itself, rather than with a folder. */
   trashed: boolean;
-  /** Those given on the file itself. */
+  /** The permissions given on the file itself, without inherited ones. */
   permissions: Permission[];
   /** Oldest first. Folders and shortcuts have none. */
   revisions: Revision[];

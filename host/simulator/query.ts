@@ -123,7 +123,7 @@ function fullTextOf({ name, description, revisions }: StoredFile): string {
   return `${name} ${description ?? ""} ${head ? textOf(head) : ""}`;
 }
 
-/** Drive matches words, never the middle of one. */
+/** Whether the text has each of the wanted words. Drive never matches the middle of a word. */
 function hasWords(text: string, wanted: string, byPrefix: boolean): boolean {
   const words = wordsOf(text);
   return wordsOf(wanted).every((part) => words.some((word) => (byPrefix ? word.startsWith(part) : word === part)));

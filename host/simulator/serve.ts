@@ -1,4 +1,4 @@
-// One HTTP exchange, with whatever fault is due.
+// Serves one HTTP request, and applies any fault that was injected for it.
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "./api.ts";
@@ -59,7 +59,7 @@ export async function serve(
   else outgoing.end(reply.body);
 }
 
-/** As much as arrives before the limit, the end, or the client's leaving. */
+/** Reads a request's body until it ends, reaches `limit`, or the client disconnects. */
 function readBody(incoming: IncomingMessage, limit: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;

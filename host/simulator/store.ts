@@ -22,12 +22,12 @@ export class Store {
   #idCount = 0;
   #lastTime = 0;
 
-  /** The same ids in every run. */
+  /** A new id. The sequence is the same in every run. */
   newId(): string {
     return `1${digest(String(this.#idCount++)).slice(0, 32)}`;
   }
 
-  /** Never the same twice, so that sorting by time follows the order of events. */
+  /** The current time. It is never the same twice, so that sorting by time follows the order of events. */
   now(): string {
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
     return new Date(this.#lastTime).toISOString();
@@ -68,7 +68,7 @@ export class Store {
     this.touch(file);
   }
 
-  /** A grantee has one permission on a file, with the same id on every file. */
+  /** Gives or replaces a permission. A grantee has one on a file, with the same id on every file. */
   grant(file: StoredFile, fields: Omit<Permission, "id">): Permission {
     const permission = { ...fields, id: permissionId(fields.emailAddress ?? fields.domain) };
     file.permissions = [...file.permissions.filter(({ id }) => id !== permission.id), permission];

@@ -7,7 +7,7 @@ import { CSV, typeByExtension, XLSX } from "../formats";
 import { readInline } from "../inline";
 import { Resolved, resolveFile } from "../lookup";
 import { SPREADSHEET } from "../mime";
-import { given } from "../words";
+import { nonBlank } from "../text";
 
 class Input {
   /** An id or a link. @id file */
@@ -52,7 +52,7 @@ export function run(input: Input): Output {
   const found = resolveFile();
   const isSheet = found.file.mimeType === SPREADSHEET;
   // Drive's CSV has only the first tab.
-  const asked = !isSheet || !given(input.sheet) ? given(input.export_mime_type) : null;
+  const asked = !isSheet || !nonBlank(input.sheet) ? nonBlank(input.export_mime_type) : null;
   let type = exportType(found.file.mimeType, asked, "text/markdown", XLSX, "text/plain");
   const served = read(reading(input, found, type), found, type);
   const failure = served.failure;
@@ -86,8 +86,8 @@ function reading(input: Input, found: Resolved, type: string | null): Reading {
     version: file.version || file.modifiedTime ? `${file.version || ""} ${file.modifiedTime || ""}` : null,
     offset: input.offset,
     limit: input.limit,
-    sheet: given(input.sheet),
-    encoding: !type ? given(input.encoding) : null,
+    sheet: nonBlank(input.sheet),
+    encoding: !type ? nonBlank(input.encoding) : null,
     // A stored file keeps its images, since its text may be written back.
     omit_images: type !== null,
   };

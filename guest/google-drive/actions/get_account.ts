@@ -1,5 +1,5 @@
 import { account, action, Empty, grantedScopes, route } from "toolcell/guest/sdk";
-import { READY_TOKEN } from "../account";
+import { DIRECT_TOKEN } from "../account";
 import { Person } from "../file";
 
 /** In bytes. */
@@ -25,7 +25,7 @@ class About {
   storageQuota: Storage | null = null;
 }
 
-const READY_NOTE: string =
+const DIRECT_TOKEN_NOTE: string =
   "The host was given this token, in its environment or by a program. No stored sign-in is used.";
 
 const about = route<About>("GET /drive/v3/about", { query: { fields: "user(emailAddress,displayName),storageQuota" } });
@@ -35,6 +35,6 @@ action({ examples: [{ prompt: "Whose Drive is this, and how full is it?", argume
 /** Say whose Drive this is, and how many bytes of its storage are used. Use it when files seem to be missing. */
 export function run(_input: Empty): Output {
   const reply = about.send();
-  const note: string | null = account() === READY_TOKEN ? READY_NOTE : null;
+  const note: string | null = account() === DIRECT_TOKEN ? DIRECT_TOKEN_NOTE : null;
   return { user: reply.user, storage: reply.storageQuota, scopes: grantedScopes(), note };
 }

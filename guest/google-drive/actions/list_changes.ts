@@ -1,7 +1,7 @@
 import { action, malformedReply, route } from "toolcell/guest/sdk";
 import { FILE_FIELDS, File } from "../file";
 import { ALL_DRIVES } from "../search";
-import { given } from "../words";
+import { nonBlank } from "../text";
 
 class Input {
   /** `next_page_token` or `new_start_page_token` from an earlier call. */
@@ -55,7 +55,7 @@ action({ examples: [{ prompt: "What has changed since you last looked?", argumen
  * list_files with modified_after.
  */
 export function run(input: Input): Page {
-  if (!given(input.page_token)) {
+  if (!nonBlank(input.page_token)) {
     return { changes: [], nextPageToken: null, newStartPageToken: start.send().startPageToken };
   }
   const page = changes.send();

@@ -4,7 +4,7 @@ import { FILE_FIELDS, File } from "../file";
 import { folderMetadata, resolveFolder } from "../folder";
 import { FileDetails, Resolved, Shortcut } from "../lookup";
 import { ALL_DRIVES, quoted, termsOf, timeOf, typeClause } from "../search";
-import { given } from "../words";
+import { nonBlank } from "../text";
 
 class Input {
   /** Plain words to find in names and contents. Results then come by relevance. */
@@ -73,9 +73,9 @@ action({
  */
 export function run(input: Input): Output {
   if (input.corpora === "drive" && !input.drive_id) throw invalidParameters('"corpora": "drive" needs a "drive_id".');
-  const asked = given(input.order_by);
+  const asked = nonBlank(input.order_by);
   // Drive refuses to sort a full-text search.
-  const byRelevance = given(input.text) !== null || termsOf(input.query || "").includes("fulltext");
+  const byRelevance = nonBlank(input.text) !== null || termsOf(input.query || "").includes("fulltext");
   const order: string | null = byRelevance ? null : asked ? asked : "modifiedTime desc";
   let response = searchIn(input.folder_id, input, order);
   let page = response.ok ? response.json<Page>() : null;
@@ -100,7 +100,7 @@ export function run(input: Input): Output {
 function searchIn(folderId: string | null, input: Input, order: string | null): Response {
   const corpora = input.drive_id ? "drive" : input.corpora ? input.corpora : "allDrives";
   return search
-    .with("q", given(queryOf(folderId, input)))
+    .with("q", nonBlank(queryOf(folderId, input)))
     .with("orderBy", order)
     .with("corpora", corpora)
     .fetch();
@@ -122,10 +122,10 @@ function folderBehind(): Resolved | null {
 
 function queryOf(folderId: string | null, input: Input): string {
   const clauses: string[] = [];
-  const text = given(input.text);
-  const name = given(input.name);
-  const after = given(input.modified_after);
-  const raw = given(input.query);
+  const text = nonBlank(input.text);
+  const name = nonBlank(input.name);
+  const after = nonBlank(input.modified_after);
+  const raw = nonBlank(input.query);
   if (text) clauses.push(`fullText contains ${quoted(text)}`);
   if (name) clauses.push(`name contains ${quoted(name)}`);
   if (folderId) clauses.push(`${quoted(folderId)} in parents`);
@@ -141,5 +141,5 @@ function noteOn(page: Page, sortDropped: bool): string | null {
   if (page.incompleteSearch) notes.push("Drive skipped some drives. Search with drive_id, or with corpora user.");
   if (sortDropped) notes.push("order_by was ignored: Drive gives a text search only by relevance.");
   if (isEmpty(page)) notes.push(scopeNote());
-  return given(notes.join(" "));
+  return nonBlank(notes.join(" "));
 }

@@ -3,7 +3,7 @@ import { FileId } from "../file";
 import { resolveFile, Shortcut, TARGET_PATH } from "../lookup";
 import { fetchPage, NO_LATER_PAGES } from "../pages";
 import { PERMISSION_FIELDS, Permission } from "../permission";
-import { given } from "../words";
+import { nonBlank } from "../text";
 
 class Output {
   /** The file that these are for. */
@@ -57,7 +57,7 @@ function list(fileId: string, request: Request<Page>): Output {
     const page = response.check().json<Page>();
     if (token && page.nextPageToken === token) throw malformedReply("its pages do not advance.");
     for (let index = 0; index < page.permissions.length; index++) permissions.push(page.permissions[index]);
-    token = given(page.nextPageToken);
+    token = nonBlank(page.nextPageToken);
   } while (token);
   return report(fileId, permissions, true);
 }

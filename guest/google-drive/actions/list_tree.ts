@@ -3,8 +3,8 @@ import { scopeNote } from "../account";
 import { File } from "../file";
 import { folderMetadata, resolveFolder } from "../folder";
 import { Shortcut } from "../lookup";
+import { nonBlank } from "../text";
 import { Entry, Walk } from "../walk";
-import { given } from "../words";
 
 class Input {
   /** A folder, a shared drive or `root`. @id file */
@@ -48,7 +48,7 @@ export function run(input: Input): Output {
     files: walk.entries,
     complete,
     unfinished_folder_ids: walk.unfinished,
-    note: given(complete ? (walk.entries.length === 0 ? scopeNote() : "") : `${walk.reasons.join(" ")} ${GO_ON}`),
+    note: nonBlank(complete ? (walk.entries.length === 0 ? scopeNote() : "") : `${walk.reasons.join(" ")} ${GO_ON}`),
     shortcut: found.shortcut,
   };
 }

@@ -3,7 +3,7 @@ import { save } from "toolcell/guest/sdk/services/transfer";
 import { ContentResult, contentSource, exportType, largeExportSource } from "../content";
 import { DOCX, PPTX, typeByExtension, XLSX } from "../formats";
 import { resolveFile } from "../lookup";
-import { given } from "../words";
+import { nonBlank } from "../text";
 
 class Input {
   /** @id file */
@@ -31,7 +31,7 @@ action({
 /** Save a file of any type or size to the local disk. To read its text, use download_file. */
 export function run(input: Input): Output {
   const found = resolveFile();
-  const asked = given(input.export_mime_type);
+  const asked = nonBlank(input.export_mime_type);
   const type = exportType(found.file.mimeType, asked ? asked : typeByExtension(input.path), DOCX, XLSX, PPTX);
   if (asked && !type && asked !== found.file.mimeType) {
     throw invalidParameters('A stored file takes no "export_mime_type".');

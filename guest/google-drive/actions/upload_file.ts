@@ -2,7 +2,7 @@ import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
 import { create, NEW_ID } from "../create";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { DOCUMENT, isNative, refuseBinary, SPREADSHEET } from "../mime";
-import { fold } from "../words";
+import { foldCase } from "../text";
 
 class Input {
   /** @minLength 1 */
@@ -66,7 +66,7 @@ action({
 
 /** Make a new file from text. To revise a file that exists, use replace_content: a second upload is a second file. */
 export function run(input: Input): FileResult {
-  const type = fold(input.mime_type);
+  const type = foldCase(input.mime_type);
   if (isNative(type))
     throw invalidParameters('"mime_type" is the type of the text. For a Doc or Sheet, set "convert".');
   refuseBinary(input.convert ? "" : input.name, type);

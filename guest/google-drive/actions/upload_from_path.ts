@@ -5,8 +5,8 @@ import { conversionOf, typeByExtension } from "../formats";
 import { checkVersion, DETAILS_QUERY, FileDetails, fileToChange } from "../lookup";
 import { refuseLoss } from "../loss";
 import { DOCUMENT, isBinary, isNative, PRESENTATION, SPREADSHEET } from "../mime";
+import { nonBlank } from "../text";
 import { ANY_TYPE, RESUMABLE, replace, UploadResult, verified } from "../uploaded";
-import { given } from "../words";
 
 class Input {
   /** In a folder that the operator allows. @minLength 1 @maxLength 4096 */
@@ -73,13 +73,13 @@ action({
 
 /** Upload a local file of any type or size, as a new file or as new content for `file_id`. */
 export function run(input: Input): UploadResult {
-  const type = given(input.mime_type) || typeByExtension(input.path);
+  const type = nonBlank(input.mime_type) || typeByExtension(input.path);
   if (type && isNative(type)) throw invalidParameters('Set "convert", not a Google "mime_type".');
   return input.file_id ? revise(input, type) : create(input, type);
 }
 
 function create(input: Input, type: string | null): UploadResult {
-  if (given(input.expected_version)) throw invalidParameters('"expected_version" needs "file_id".');
+  if (nonBlank(input.expected_version)) throw invalidParameters('"expected_version" needs "file_id".');
   const local = input.path.substring(max(input.path.lastIndexOf("/"), input.path.lastIndexOf("\\")) + 1);
   const request = input.convert
     ? (input.name ? namedConversion : unnamedConversion).with("mimeType", conversionOf(type))
@@ -101,7 +101,7 @@ function revise(input: Input, type: string | null): UploadResult {
   if (!isStored && conversionOf(type) !== file.mimeType)
     throw invalidParameters(`It cannot become a ${file.mimeType}.`);
   if (!isStored && !input.allow_loss) refuseLoss(file.mimeType, type!);
-  const sentType = isStored && !given(input.mime_type) ? file.mimeType : type;
+  const sentType = isStored && !nonBlank(input.mime_type) ? file.mimeType : type;
   if (type && type !== sentType && isBinary(file.mimeType)) {
     throw invalidParameters(`"file_id" is of type ${file.mimeType}. To make it ${type}, give that as "mime_type".`);
   }

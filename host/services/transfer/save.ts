@@ -24,7 +24,7 @@ export function save(options: NodeServiceOptions, params: JsonObject, context: S
     }
     if (existing && !overwrite) throw alreadyExists(path);
 
-    // Beside the target, since a rename cannot cross file systems. Missing folders wait until there is a file.
+    // The partial file lies near the target, since a rename cannot cross file systems. Missing folders are made last.
     const partial = join(await nearestFolder(path), `.toolcell-${randomUUID()}.part`);
     return withScratch(partial, context, async () => {
       // A private file stays private when it is replaced.

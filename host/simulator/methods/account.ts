@@ -43,7 +43,7 @@ function changeResource(request: Request, { fileId, driveId, time, audience }: C
   return audience.includes(user) && query.includeRemoved !== "false" ? { ...change, removed: true } : undefined;
 }
 
-/** A token is a place in the log. Each file appears once, as it is now, at the place of its last change. */
+/** Lists the changes from a token, which is a position in the log. Each file appears once, as it is now. */
 function listChanges(request: Request): object {
   const { store, query } = request;
   if (query.driveId !== undefined) findSharedDrive(request, query.driveId);

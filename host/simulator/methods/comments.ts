@@ -6,7 +6,7 @@ import { escapeXml } from "../render.ts";
 import { displayNameOf } from "../resources.ts";
 import { COMMENT, listOf, REPLY } from "../shapes.ts";
 
-/** Drive never gives the address of a comment's author. */
+/** A reply as the API shows it. Drive never gives its author's address. */
 function replyResource({ user }: Request, { author, ...reply }: Reply): object {
   return {
     kind: "drive#reply",

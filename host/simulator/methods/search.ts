@@ -28,7 +28,7 @@ function byModifiedTime(a: StoredFile, b: StoredFile): number {
   return Date.parse(a.modifiedTime) - Date.parse(b.modifiedTime);
 }
 
-/** With no `orderBy` the order is by id, which says nothing about a file. */
+/** Sorts as `orderBy` says. Without it the order is by id, so that no client can rely on it. */
 function parseOrder(text: string | undefined): Order {
   const orders = (text?.split(",") ?? []).map((key): Order => {
     const [, name = "", descending] = /^\s*(\w+)(?: +(?:(desc)|asc))?\s*$/.exec(key) ?? [];

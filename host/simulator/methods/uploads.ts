@@ -63,7 +63,7 @@ function upload(request: Request, isNew: boolean, sessions: Map<string, Session>
   return new RawReply(200, { location: `${origin}${pathname}?uploadType=resumable&upload_id=${id}` });
 }
 
-/** `body` is shorter than its range if the connection was cut. */
+/** Adds a chunk to a resumable upload. `body` is shorter than its range if the connection was cut. */
 function putChunk({ query, headers, body }: Request, sessions: Map<string, Session>): RawReply {
   const session = sessions.get(query.upload_id ?? "");
   if (!session) throw notFound("Upload session", query.upload_id ?? "");
