@@ -105,6 +105,7 @@ describe.each([
 
   it("installs a package, and serves it with Drive over MCP", async () => {
     await toolcell("install", notes(), "--yes");
+    await toolcell("grant", "notes.run");
     const client = new Client({ name: "test", version: "1" });
     await client.connect(
       new StdioClientTransport({ command: "npx", args: ["--no", "toolcell", "mcp"], cwd: project, env }),
@@ -124,7 +125,7 @@ describe.each([
   });
 
   it("starts a package that builds and passes its tests, with no second Binaryen", async () => {
-    const own = join(scratch, "weather");
+    const own = join(project, "weather");
     await toolcell("new", own);
     await run(own, ["npm", "install", "--no-audit", "--no-fund"]);
     const compilers = createRequire(join(own, "node_modules/assemblyscript/package.json")).resolve("binaryen");
