@@ -1,5 +1,5 @@
 // Refuses an upload that would destroy part of a Doc or Sheet. An upload always replaces the whole file.
-import { Empty, encodeUtf8, Failure, FailureKind, Response, route } from "toolcell/guest/sdk";
+import { Empty, encodeUtf8, Failure, FailureKind, Fetched, Response, route } from "toolcell/guest/sdk";
 import { checkContent, isApiDisabled, isTooLargeToExport } from "./errors";
 import { isOffice } from "./formats";
 import { DOCUMENT, SPREADSHEET } from "./mime";
@@ -50,7 +50,7 @@ export function refuseLoss(fileType: string, contentType: string): void {
   if (fileType === SPREADSHEET && !isOffice(contentType)) refuseSheetLoss();
   if (fileType !== DOCUMENT) return;
   if (!isOffice(contentType)) refuseImageLoss();
-  const tabs = answerOf(docTabs.fetch(), "Docs").json<Document>().tabs;
+  const tabs = answerOf(docTabs.request().tryFetch(), "Docs").json<Document>().tabs;
   // No format that Drive imports has a Doc's tabs.
   if (tabs.length > 1 || hasAny(tabs[0].childTabs)) {
     throw wouldLose("The Doc's tabs would be merged into one", "Edit it in Google Docs");
@@ -66,7 +66,7 @@ function refuseImageLoss(): void {
 }
 
 function refuseSheetLoss(): void {
-  const response = answerOf(sheetParts.fetch(), "Sheets");
+  const response = answerOf(sheetParts.request().tryFetch(), "Sheets");
   const sheets = response.json<Spreadsheet>().sheets;
   if (sheets.length > 1) throw wouldLose("The Sheet would lose all its tabs but one", AS_OFFICE_FILE);
   // The mask lets no cell's text through, so these words can only be member names. Cells are too many to decode.
@@ -80,11 +80,15 @@ function refuseSheetLoss(): void {
 }
 
 /** The successful reply of the Docs or Sheets API. Without one, nothing is known to be safe. */
-function answerOf(response: Response, api: string): Response {
-  if (!isApiDisabled(response)) return response.check();
+function answerOf(fetched: Fetched, api: string): Response {
+  const response = fetched.response;
+  const failure = fetched.failure;
+  if (failure && failure.kind !== FailureKind.NetworkDenied) throw failure;
+  // Drive has just accepted the sign-in, so a 401 means that the host, like IronClaw, does not send it to this API.
+  if (response && response.status !== 401 && !isApiDisabled(response)) return response.check();
   throw wouldLose(
     `The file may lose tabs, and only the ${api} API can tell`,
-    "Enable that API in the Google Cloud project of the OAuth client",
+    "It is out of reach: enable it in the Google Cloud project of the OAuth client",
   );
 }
 

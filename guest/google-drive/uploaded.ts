@@ -3,7 +3,7 @@ import { Uploaded } from "toolcell/guest/sdk/services/transfer";
 import { byteCount } from "./content";
 import { FileResult } from "./file";
 import { DETAILS_QUERY, FileDetails } from "./lookup";
-import { isNative } from "./mime";
+import { isNative, SPREADSHEET } from "./mime";
 
 export class UploadResult extends FileResult {
   /** Of the bytes that were sent. */
@@ -19,6 +19,7 @@ export const replace = route<FileDetails>("PATCH /upload/drive/v3/files/{file_id
   when: "file_id",
   query: [DETAILS_QUERY, RESUMABLE],
   headers: ANY_TYPE,
+  noFormulas: { "{metadata.mimeType}": SPREADSHEET },
   precondition: "{metadata.version}",
 });
 

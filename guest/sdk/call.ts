@@ -64,6 +64,14 @@ export function readInput(params: Span, row: u32): usize {
   return input;
 }
 
+/** Keeps a blank argument out of requests, for a host that has not removed it. Passes `input` on. */
+export function omitBlank(input: usize, name: u32): usize {
+  const blank = changetype<Argument | null>(argumentNamed(name));
+  // Text 0 is empty, so no route finds the argument any more.
+  if (blank !== null && changetype<Json>(blank).toString().trim() === "") blank.name = 0;
+  return input;
+}
+
 export function writeOutput(output: usize, row: u32): Span {
   const encoder = new Encoder();
   encoder.writeOutput(shapeAt(row), output);

@@ -118,7 +118,7 @@ export interface RouteOptions {
   repeatable?: boolean | string;
   /** References that may hold a line break although one follows them in a text. */
   multiline?: string[];
-  /** Its text goes into a spreadsheet, so it may hold no formula. { "{route.member}": value }: only then. */
+  /** Its text goes into a spreadsheet, so it may hold no formula. { member: value }: only when a member of its own JSON, or "{route.member}", has that value. */
   noFormulas?: boolean | { [name: string]: string };
   /** "{route.member}": the host retries this write only while that member of a GET's reply is unchanged. */
   precondition?: string;

@@ -64,3 +64,7 @@ test("where page tokens are refused, list_tree gives each first page, and says s
     note: expect.stringContaining("later pages"),
   });
 });
+
+test("in a host that passes a blank page token on, the tool leaves it out", () => {
+  expect(withoutPageTokens("list_files", { page_token: "" }, () => ({ files: [] })).files).toEqual([]);
+});

@@ -23,6 +23,7 @@ const comment = route<Comment>("POST /drive/v3/files/{file_id}/comments", {
 });
 
 action({
+  omitBlank: ["quote"],
   examples: [
     { prompt: "Ask if the date is firm", arguments: { file_id: "1AbC", content: "Is this firm?", quote: "14 March" } },
   ],

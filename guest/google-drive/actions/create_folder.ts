@@ -17,7 +17,10 @@ const folder = route<File>("POST /drive/v3/files", {
   repeatable: NEW_ID,
 });
 
-action({ examples: [{ prompt: "Make a folder for invoices", arguments: { name: "Invoices" } }] });
+action({
+  omitBlank: ["description"],
+  examples: [{ prompt: "Make a folder for invoices", arguments: { name: "Invoices" } }],
+});
 
 /** Make a folder. Drive allows two of one name, so look with list_files first. */
 export function run(_input: Input): FileResult {

@@ -48,7 +48,10 @@ const changes = route<Page>("GET /drive/v3/changes", {
   ],
 });
 
-action({ examples: [{ prompt: "What has changed since you last looked?", arguments: { page_token: "4711" } }] });
+action({
+  omitBlank: ["page_token"],
+  examples: [{ prompt: "What has changed since you last looked?", arguments: { page_token: "4711" } }],
+});
 
 /**
  * List the files that changed or were removed since a token. Without one, gives a token for now. For the past, use

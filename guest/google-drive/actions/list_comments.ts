@@ -31,7 +31,10 @@ const QUERY = {
 const ofFile = route<Page>("GET /drive/v3/files/{file_id}/comments", { query: QUERY });
 const ofTarget = route<Page>(`GET ${TARGET_PATH}/comments`, { query: QUERY });
 
-action({ examples: [{ prompt: "What did reviewers say about the plan?", arguments: { file_id: "1AbC" } }] });
+action({
+  omitBlank: ["page_token"],
+  examples: [{ prompt: "What did reviewers say about the plan?", arguments: { file_id: "1AbC" } }],
+});
 
 /** List a file's comments, each with its quoted passage and every reply. A later reply may overrule a request. */
 export function run(_input: Input): Output {

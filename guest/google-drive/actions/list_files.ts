@@ -60,6 +60,7 @@ const search = route<Page>("GET /drive/v3/files", {
 });
 
 action({
+  omitBlank: ["page_token"],
   examples: [
     { prompt: "Find the budget spreadsheet", arguments: { name: "budget", type: "spreadsheet" } },
     { prompt: "Which files mention the security review?", arguments: { text: "security review" } },

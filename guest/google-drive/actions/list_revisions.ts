@@ -43,7 +43,10 @@ const QUERY = {
 const ofFile = route<Page>("GET /drive/v3/files/{file_id}/revisions", { query: QUERY });
 const ofTarget = route<Page>(`GET ${TARGET_PATH}/revisions`, { query: QUERY });
 
-action({ examples: [{ prompt: "Who changed the notes, and when?", arguments: { file_id: "1AbC" } }] });
+action({
+  omitBlank: ["page_token"],
+  examples: [{ prompt: "Who changed the notes, and when?", arguments: { file_id: "1AbC" } }],
+});
 
 /**
  * List the saved versions of a file's content, oldest first, with who made each.

@@ -21,7 +21,7 @@ const drives = route<Page>("GET /drive/v3/drives", {
   query: { fields: "nextPageToken,drives(id,name)", pageSize: "{page_size}", pageToken: "{page_token}" },
 });
 
-action({ examples: [{ prompt: "Which shared drives am I in?", arguments: {} }] });
+action({ omitBlank: ["page_token"], examples: [{ prompt: "Which shared drives am I in?", arguments: {} }] });
 
 /** List the shared drives that the account belongs to. A drive's id is also the id of its top folder. */
 export function run(_input: Input): Page {

@@ -28,10 +28,12 @@ const replace = route<File>("PATCH /upload/drive/v3/files/{file_id}", {
   headers: { "content-type": { $oneOf: ["{mime_type}", "{metadata.mimeType}", "text/markdown", "text/csv"] } },
   text: "{content}",
   repeatable: true,
+  noFormulas: { "{metadata.mimeType}": SPREADSHEET },
   precondition: "{metadata.version}",
 });
 
 action({
+  omitBlank: ["mime_type"],
   exclusive: "file_id",
   examples: [
     { prompt: "Correct the notes", arguments: { file_id: "1AbC", content: "Book room 4.", expected_version: "12" } },

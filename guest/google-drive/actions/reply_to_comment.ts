@@ -23,6 +23,7 @@ const reply = route<Reply>("POST /drive/v3/files/{file_id}/comments/{comment_id}
 });
 
 action({
+  omitBlank: ["content"],
   examples: [
     {
       prompt: "Say it is done and close the thread",

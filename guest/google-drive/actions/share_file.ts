@@ -40,6 +40,7 @@ const share = route<Granted>("POST /drive/v3/files/{file_id}/permissions", {
 });
 
 action({
+  omitBlank: ["message", "expires_at"],
   exclusive: "file_id",
   sensitive: true,
   examples: [

@@ -20,6 +20,7 @@ const update = route<Permission>("PATCH /drive/v3/files/{file_id}/permissions/{p
 });
 
 action({
+  omitBlank: ["expires_at"],
   exclusive: "file_id",
   sensitive: true,
   examples: [

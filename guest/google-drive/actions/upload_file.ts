@@ -40,6 +40,7 @@ const upload = route<File>("POST /upload/drive/v3/files", {
 
 const convert = route<File>("POST /upload/drive/v3/files", {
   when: "convert",
+  noFormulas: { mimeType: SPREADSHEET },
   query: QUERY,
   parts: [
     {
@@ -55,6 +56,7 @@ const convert = route<File>("POST /upload/drive/v3/files", {
 });
 
 action({
+  omitBlank: ["description"],
   examples: [
     { prompt: "Save these notes", arguments: { name: "notes.txt", content: "Book the room." } },
     {

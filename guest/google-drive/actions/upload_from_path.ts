@@ -53,6 +53,7 @@ const namedConversion = route<FileDetails>(CREATE, {
   query: QUERY,
   headers: ANY_TYPE,
   json: { name: "{name}", parents: ["{parent_id}"], mimeType: CONVERTED },
+  noFormulas: { mimeType: SPREADSHEET },
 });
 
 const unnamedConversion = route<FileDetails>(CREATE, {
@@ -60,6 +61,7 @@ const unnamedConversion = route<FileDetails>(CREATE, {
   query: QUERY,
   headers: ANY_TYPE,
   json: { name: "*", parents: ["{parent_id}"], mimeType: CONVERTED },
+  noFormulas: { mimeType: SPREADSHEET },
 });
 
 action({

@@ -5,7 +5,7 @@ export class Argument extends Span {
   constructor(
     start: usize,
     end: usize,
-    readonly name: u32,
+    public name: u32,
     readonly earlier: Argument | null,
   ) {
     super(start, end);

@@ -52,7 +52,7 @@ function routeDetails(route: ParsedRoute): string[] {
     singleLine.length > 0 && `no line break in ${singleLine.map(pieceWords).join(", ")}`,
     noFormulas === true && "its text may hold no spreadsheet formula",
     typeof noFormulas === "object" &&
-      `its text may hold no spreadsheet formula if ${pieceWords(noFormulas.reference)} is ${JSON.stringify(noFormulas.value)}`,
+      `its text may hold no spreadsheet formula if ${pieceWords(noFormulas.member)} is ${JSON.stringify(noFormulas.value)}`,
     repeatable && (repeatable === true ? "may be retried" : `may be retried, given ${pieceWords(repeatable)}`),
     precondition && `retried only while ${pieceWords(precondition)} is unchanged`,
   ].filter((detail) => typeof detail === "string");

@@ -54,6 +54,10 @@ export function checkArguments(args: JsonObject, tool: ToolDefinition, check: Sc
       throw invalidParameters(`"${name}" must not be sent: the host selects the operation from the capability id.`);
     }
   }
+  for (const name of tool.omitBlank ?? []) {
+    const value = member(args, name);
+    if (typeof value === "string" && value.trim() === "") delete args[name];
+  }
   if (!settleOptionals(args, inputSchema, routes !== undefined)) {
     throw invalidParameters(`The parameters are too costly to complete with the defaults of ${tool.id}.`);
   }

@@ -2,7 +2,9 @@ import { CallError } from "../common/failure.ts";
 import { truncate } from "../common/text.ts";
 import type { Call } from "../model/call.ts";
 import type { Permit, Permits } from "../routes/permits.ts";
+import { routesOf } from "../routes/tree.ts";
 import type { FollowUp, OutboundRequest } from "./egress.ts";
+import { refuseFormulas } from "./formulas.ts";
 import { refusal } from "./refusal.ts";
 import { checkRequest, checkUrl } from "./request.ts";
 import type { Scrubber } from "./scrubber.ts";
@@ -45,6 +47,7 @@ export class Admission {
       const permit = this.#permits.admit(checked);
       const { method, url, headers, body } = this.#permits.fill(permit, checked);
       if (body !== checked.body) this.#checkBody(body);
+      if (permit.noFormulas && body) this.#refuseFormulas(permit, headers["content-type"] ?? "", body);
       const { timeoutMs } = request;
       return {
         attempt: { method, url, headers, body, route: permit.name, withCredential: true, stream, timeoutMs },
@@ -101,6 +104,12 @@ export class Admission {
     const maxBytes = Math.min(limits.messageBytes, tool.maxRequestBytes ?? Infinity);
     if (body.length > maxBytes) throw refusal("request_too_large", `its body passes ${maxBytes} bytes`);
     this.#refuseSecrets([body]);
+  }
+
+  /** A body of another kind only opens an upload, whose service checks the file. */
+  #refuseFormulas({ name }: Permit, type: string, body: Uint8Array): void {
+    const kind = routesOf(this.#call.tool).find((route) => route.name === name)?.body.kind;
+    if (kind === "text" || kind === "parts") refuseFormulas(kind, type, body);
   }
 
   #refuseSecrets(contents: readonly (string | Uint8Array)[]): void {

@@ -40,12 +40,14 @@ export const route = z
     noFormulas: (json as z.ZodType<boolean | Record<string, string>>)
       .meta({
         type: ["boolean", "object"],
-        propertyNames: { pattern: REPLY_MEMBER.source },
+        propertyNames: { pattern: `${REPLY_MEMBER.source}|^\\w+$` },
         additionalProperties: { type: "string" },
         minProperties: 1,
         maxProperties: 1,
       })
-      .describe('Its text goes into a spreadsheet, so it may hold no formula. { "{route.member}": value }: only then.'),
+      .describe(
+        'Its text goes into a spreadsheet, so it may hold no formula. { member: value }: only when a member of its own JSON, or "{route.member}", has that value.',
+      ),
     precondition: z
       .string()
       .regex(REPLY_MEMBER)

@@ -1,10 +1,13 @@
-import type { JsonObject } from "../common/json.ts";
+import type { Json, JsonObject } from "../common/json.ts";
 import { DEFAULT_LIMITS } from "../common/limits.ts";
+import { decodeText } from "../common/text.ts";
+import { tryParseJson } from "../common/try-json.ts";
 import { quoted, refusal } from "../egress/refusal.ts";
 import type { CheckedRequest } from "../egress/request.ts";
 import { isRead, type NetworkTarget, type ToolDefinition } from "../model/definition.ts";
 import type { Reference } from "../model/template.ts";
-import { Bindings } from "./bindings.ts";
+import { Bindings, valuesAt } from "./bindings.ts";
+import { parseMultipart } from "./multipart.ts";
 import { addresses, faultOf, withWithheld } from "./route.ts";
 import { type ParsedRoute, routesOf } from "./tree.ts";
 
@@ -46,7 +49,13 @@ export class Permits {
       if (!this.#spent.has(name)) {
         if (writes) this.#spent.add(name);
         const mayRepeat = typeof repeatable === "boolean" ? repeatable : this.#bindings.valuesOf(repeatable).length > 0;
-        return { name, writes, repeatable: !writes || mayRepeat, precondition, noFormulas: this.#imports(route) };
+        return {
+          name,
+          writes,
+          repeatable: !writes || mayRepeat,
+          precondition,
+          noFormulas: this.#imports(route, request),
+        };
       }
       spent = true;
     }
@@ -86,9 +95,10 @@ export class Permits {
   }
 
   /** Whether a route's text may go into a spreadsheet. Until the reply that would tell is known, it may. */
-  #imports({ noFormulas }: ParsedRoute): boolean {
+  #imports({ noFormulas }: ParsedRoute, request: CheckedRequest): boolean {
     if (typeof noFormulas === "boolean") return noFormulas;
-    const values = this.#bindings.valuesOf(noFormulas.reference);
+    const { member } = noFormulas;
+    const values = typeof member === "string" ? valuesAt(jsonIn(request), [member]) : this.#bindings.valuesOf(member);
     return values.length === 0 || values.includes(noFormulas.value);
   }
 
@@ -99,6 +109,12 @@ export class Permits {
     }
     return { writes: !isRead(method), repeatable: isRead(method) };
   }
+}
+
+/** The JSON that is a request's body, or the first part of it. */
+function jsonIn({ headers, body }: CheckedRequest): Json | undefined {
+  const text = body ? decodeText(body) : "";
+  return tryParseJson<Json>(parseMultipart(headers["content-type"] ?? "", text)?.[0]?.text ?? text);
 }
 
 function covers(target: NetworkTarget, url: URL): boolean {

@@ -51,8 +51,8 @@ export interface ParsedRoute {
   /** With a reference: only when that value is present. */
   readonly repeatable: boolean | Reference;
   readonly precondition: Reference | undefined;
-  /** Its text is imported into a spreadsheet: always, or when a member of a reply has this value. */
-  readonly noFormulas: boolean | { readonly reference: Reference; readonly value: string };
+  /** Its text is imported into a spreadsheet: always, or when a member of a reply or of its own JSON has this value. */
+  readonly noFormulas: boolean | { readonly member: Reference | string; readonly value: string };
   /** The references that stand before a line break in a text. One of their own would add a line, such as a mail header. */
   readonly singleLine: readonly Reference[];
   /** Every reference in the route. */
@@ -87,7 +87,7 @@ export function parseRoute(name: string, route: Route): ParsedRoute {
     singleLine: templatesIn(route)
       .flatMap(beforeLineBreak)
       .filter(({ text }) => !route.multiline?.includes(text)),
-    noFormulas: reference ? { reference, value } : route.noFormulas === true,
+    noFormulas: key ? { member: reference ?? key, value } : route.noFormulas === true,
     references: referencesIn([route, key]),
   };
 }

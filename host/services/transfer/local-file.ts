@@ -50,6 +50,15 @@ export class LocalFile {
     return this.#md5.digest("hex");
   }
 
+  /** The file's bytes, for a check before it is sent. */
+  async *preview(): Chunks {
+    for (let position = 0; position < this.size; position += CHUNK_BYTES) {
+      const chunk = await this.#chunkAt(position);
+      if (this.failure) throw this.failure;
+      yield chunk;
+    }
+  }
+
   /** If `beforeLast` rejects, the last chunk is held back. */
   async *readFrom(start: number, beforeLast: () => Promise<void>): Chunks {
     // Reading one chunk ahead lets the disk work while the last chunk is hashed and sent.

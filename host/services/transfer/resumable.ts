@@ -11,6 +11,7 @@ import { retryReason } from "../../core/egress/retry.ts";
 import type { Call } from "../../core/model/call.ts";
 import { ErrorReply } from "../error-reply.ts";
 import { isCut, Setbacks } from "../retry.ts";
+import { refuseFormulasIn } from "./formulas.ts";
 import type { LocalFile } from "./local-file.ts";
 import { Progress } from "./progress.ts";
 import { badReply, openSession, type Session } from "./session.ts";
@@ -28,7 +29,9 @@ export async function sendResumably(
   context: ServiceContext,
   receipt?: OutboundRequest,
 ): Promise<JsonObject> {
-  const upload = new Upload(file, context.egress.admit(opening), context);
+  const admitted = context.egress.admit(opening);
+  if (admitted.permit.noFormulas) await refuseFormulasIn(file, admitted, context.call);
+  const upload = new Upload(file, admitted, context);
   const last = await upload.send().catch(async (error: unknown) => {
     if (!upload.mayBeComplete || !(error instanceof ErrorReply || error instanceof CallError)) throw error;
     const found = receipt && (await context.egress.send(receipt).catch(() => undefined));

@@ -10,8 +10,12 @@ export function guestCode(model: PackageModel): string {
   const { options, hooks, extraOutput, actions } = model;
   const texts = new Texts();
   const shapes = new Shapes(model, texts);
-  const dispatch = actions.map(({ name, input, output }) => {
-    const argument = `changetype<${shapes.aliasOf(input)}>(readInput(params, ${shapes.rowOf(input)}))`;
+  const dispatch = actions.map(({ name, input, output, omitBlank = [] }) => {
+    const read = omitBlank.reduce(
+      (code, blank) => `omitBlank(${code}, ${texts.add(blank)})`,
+      `readInput(params, ${shapes.rowOf(input)})`,
+    );
+    const argument = `changetype<${shapes.aliasOf(input)}>(${read})`;
     return `if (isText(name, ${texts.add(name)})) return writeOutput(changetype<usize>(run_${name}(${argument})), ${shapes.rowOf(output)});`;
   });
   const fills = model.routes.map(({ number, parsed }) => ({ number, statements: routeCode(parsed, texts) }));
@@ -34,7 +38,7 @@ export function guestCode(model: PackageModel): string {
   return `
 import { returnString } from "./abi";
 import { Span, Writer } from "./bytes";
-import { argumentNamed, readInput, writeOutput } from "./call";
+import { argumentNamed, omitBlank, readInput, writeOutput } from "./call";
 import { Draft } from "./http/draft";
 import { Pairs } from "./http/encoding";
 import { Multipart } from "./http/multipart";
