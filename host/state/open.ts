@@ -5,12 +5,13 @@ import type { State } from "../core/model/state.ts";
 import { ACCOUNTS } from "./accounts/account.ts";
 import { type ReadyTokens, tokenVariable } from "./accounts/ready.ts";
 import { Refresher } from "./accounts/refresh.ts";
+import { createHistory, tidyHistory } from "./history/history.ts";
 import { loadPolicy } from "./policy/node/load.ts";
 import { createState, type StateParts } from "./state.ts";
 import { openStore, type StoreOptions } from "./store/node/open.ts";
 import type { Store } from "./store/store.ts";
 
-const KEEP_ALIVE_EVERY_MS = 10 * 60_000;
+const UPKEEP_EVERY_MS = 10 * 60_000;
 
 export interface StateOptions extends StoreOptions, Pick<StateParts, "credentials" | "packagesNamed"> {
   readonly packages: readonly Package[];
@@ -32,11 +33,16 @@ export async function openState(options: StateOptions): Promise<OpenState> {
     (await import("./accounts/node/oauth.ts")).refreshTokens(account, transport),
   );
   // A store that is away is reported by calls, and tried again at the next round.
-  const keepAlive = setInterval(() => refresher.keepAlive().catch(() => {}), KEEP_ALIVE_EVERY_MS).unref();
+  const upkeep = setInterval(
+    () => Promise.allSettled([refresher.keepAlive(), tidyHistory(store)]),
+    UPKEEP_EVERY_MS,
+  ).unref();
+  await tidyHistory(store).catch(() => {});
   return {
     ...createState({ store, credentials: readyTokens(options), packagesNamed, policy, refresher }),
+    history: store.expiring && createHistory(store.expiring),
     async close() {
-      clearInterval(keepAlive);
+      clearInterval(upkeep);
       await refresher.settle();
       await store.close();
     },

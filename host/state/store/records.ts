@@ -4,7 +4,8 @@ import { printable } from "../../core/common/text.ts";
 import { tryParseJson } from "../../core/common/try-json.ts";
 import { joinLogs } from "./audit-logs.ts";
 import { lockLost, recordUnreadable } from "./failure.ts";
-import type { Backend, Change, Collection, Store } from "./store.ts";
+import { createQueues } from "./queue.ts";
+import type { Backend, Change, Collection, Coordination, Records, RecordTexts, Store } from "./store.ts";
 
 /** Encrypts records. `label` binds a text to its place, so that one user's record cannot stand in for another's. */
 export interface Cipher {
@@ -24,7 +25,19 @@ const DAMAGED = "is damaged. Restore it or delete it";
 const ENCRYPTED = "is encrypted. Set TOOLCELL_SECRET_KEY to the key that it was saved with";
 
 export function createStore(backend: Backend, cipher?: Cipher): Store {
-  const { get, set, all, locate, auditLogs, ...coordination } = backend;
+  const { get, set, all, locate, auditLogs, expiring, ...coordination } = backend;
+  return {
+    ...coordination,
+    ...createRecords(backend, coordination.withLock, cipher),
+    expiring: expiring && { ...expiring, ...createRecords(expiring, createQueues(), cipher), encrypted: !!cipher },
+    async *readAudit(user) {
+      yield* joinLogs(await auditLogs(user));
+    },
+  };
+}
+
+function createRecords(texts: RecordTexts, withLock: Coordination["withLock"], cipher?: Cipher): Records {
+  const { get, set, all, locate } = texts;
   // A cache of decoded records. Reading and decrypting an account afresh would add a tenth to the CPU time of a call.
   const decoded = new Map<string, { readonly text: string; readonly value: unknown }>();
   const reported = new Set<string>();
@@ -111,7 +124,7 @@ export function createStore(backend: Backend, cipher?: Cipher): Store {
 
   function update<T>(collection: Collection<T>, key: string, change: Change<T>, always?: boolean): Promise<void> {
     const label = labelOf(collection, key);
-    return coordination.withLock(label, async () => {
+    return withLock(label, async () => {
       const before = await get(collection.name, key);
       const current = decode(collection, key, before);
       const next = await change(current);
@@ -124,14 +137,10 @@ export function createStore(backend: Backend, cipher?: Cipher): Store {
   }
 
   return {
-    ...coordination,
     read: async (collection, key) => decode(collection, key, await get(collection.name, key)),
     update,
     list,
     seal,
-    async *readAudit(user) {
-      yield* joinLogs(await auditLogs(user));
-    },
   };
 }
 

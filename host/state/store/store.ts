@@ -52,7 +52,7 @@ export interface Coordination {
   close(): Promise<void>;
 }
 
-export interface Store extends Coordination {
+export interface Records {
   /** Sees every write that any process has finished. Callers share the value, so they must not change it. */
   read<T>(collection: Collection<T>, key: string): Promise<T | undefined>;
   /**
@@ -67,12 +67,35 @@ export interface Store extends Coordination {
   update<T>(collection: Collection<T>, key: string, change: Change<T>): Promise<void>;
   /** Encrypts the records of a secret collection that were saved before the store had a key. */
   seal(collection: Collection<unknown>): Promise<void>;
+}
+
+/**
+ * Collections of many records that expire. A key starts with when it does, in milliseconds since 1970, and has only
+ * letters, digits and hyphens, as a collection's name has. A write costs the same however many records there are.
+ */
+export interface Expiring {
+  /** The length of each stored record, by key. */
+  sizes(collection: string): Promise<Map<string, number>>;
+  /** Deletes records without reading them. */
+  drop(collection: string, keys: readonly string[]): Promise<void>;
+  /** Deletes what has expired, and gives the collections that are left. Absent if the backend does that itself. */
+  sweep?(): Promise<string[]>;
+}
+
+/** Here `update` locks a record only against this process. */
+export interface ExpiringRecords extends Records, Expiring {
+  readonly encrypted: boolean;
+}
+
+export interface Store extends Records, Coordination {
+  /** Absent in memory, and in a store that takes no secrets because it has no key. */
+  readonly expiring?: ExpiringRecords | undefined;
   /** One record for each call or change, oldest first. With `user`, other users' records may be left out. */
   readAudit(user?: string): AsyncIterable<object>;
 }
 
 /** A place that holds records as text. `createStore` adds their format. */
-export interface Backend extends Coordination {
+export interface RecordTexts {
   get(collection: string, key: string): string | undefined | Promise<string | undefined>;
   /** Atomic and durable. Deletes for undefined. */
   set(collection: string, key: string, text: string | undefined): void | Promise<void>;
@@ -80,6 +103,10 @@ export interface Backend extends Coordination {
   all(collection: string): Map<string, string | Error> | Promise<Map<string, string | Error>>;
   /** Where a person would find a record. */
   locate(collection: string, key: string): string;
+}
+
+export interface Backend extends RecordTexts, Coordination {
+  readonly expiring?: (RecordTexts & Expiring) | undefined;
   /** The shared log, and the own log of `user` or else of every user. */
   auditLogs(user?: string): Promise<AuditLogs>;
 }

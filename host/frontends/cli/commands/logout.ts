@@ -20,7 +20,7 @@ interface Flags extends StoredFlags {
 
 export default function define(command: Command): void {
   command
-    .description("Forget an account, and the grants that name it.")
+    .description("Forget an account, its grants and its history.")
     .argument("<vendor>", "such as google", parseName)
     .option("--account <name>", "which account, if there are several", parseName)
     .option("--revoke", "also have the vendor end its access");

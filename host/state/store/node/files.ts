@@ -7,6 +7,7 @@ import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
 import { MINUTE_MS } from "../window.ts";
 import { FileAuditLogs } from "./file-audit.ts";
+import { createExpiringFiles } from "./file-expiring.ts";
 import { FileRateLimiter } from "./file-rate.ts";
 import { createFileRecords } from "./file-records.ts";
 import { withFileLock } from "./lock.ts";
@@ -67,6 +68,7 @@ export function createFileBackend(home: string): Backend {
     set: (collection, key, text) => guarded(() => records.set(collection, key, text)),
     all: (collection) => guarded(() => records.all(collection)),
     locate: records.locate,
+    expiring: createExpiringFiles(join(home, "expiring"), fail),
     offer: async (ticket, value, ttlMs) => guarded(() => offer(ticket, value, ttlMs)),
     take: (ticket) => withLock(`tickets/${ticket}`, async () => guarded(() => take(ticket))),
     withLock,

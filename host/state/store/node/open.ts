@@ -35,7 +35,8 @@ export async function openStore({ home, store, env = process.env }: StoreOptions
     );
   }
   const { createRedisBackend } = await import("./redis.ts");
-  return createStore(await createRedisBackend(url), cipher ?? KEY_REQUIRED);
+  const backend = await createRedisBackend(url);
+  return cipher ? createStore(backend, cipher) : createStore({ ...backend, expiring: undefined }, KEY_REQUIRED);
 }
 
 export function secretKey(env: NodeJS.ProcessEnv): string | undefined {

@@ -7,6 +7,7 @@ import { tryParseJson } from "../../../core/common/try-json.ts";
 import { LOCK_WAIT_MS, lockBusy, storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
+import { createExpiringKeys } from "./redis-expiring.ts";
 import { createRedisRateLimiter } from "./redis-rate.ts";
 
 const PREFIX = "toolcell:";
@@ -102,6 +103,7 @@ export async function createRedisBackend(url: URL): Promise<Backend> {
       const texts = Object.entries(await guarded(redis.hgetall(hashOf(collection))));
       return new Map(texts.map(([key, text]) => [locate(collection, key), text]));
     },
+    expiring: createExpiringKeys(redis, `${PREFIX}expiring:`, guarded),
     async offer(ticket, value, ttlMs) {
       await guarded(redis.set(`${PREFIX}ticket:${ticket}`, value, "PX", Math.max(1, Math.ceil(ttlMs))));
     },

@@ -1,0 +1,67 @@
+// Expiring records as files, in a folder for each collection. A batch writes many at once, so nothing here blocks.
+import { randomUUID } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { open, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { ifPresent, makePrivateFolder, namesIn, PRIVATE_MODE } from "../../../node/home/private-file.ts";
+import { rename } from "../../../node/home/rename.ts";
+import type { Expiring, RecordTexts } from "../store.ts";
+
+/** A draft this old was left by a process that was killed. */
+const DRAFT_LIFE_MS = 10 * 60_000;
+
+export function createExpiringFiles(root: string, fail: (error: unknown) => never): RecordTexts & Expiring {
+  const locate = (collection: string, key: string): string => join(root, collection, `${key}.json`);
+  const guarded = <T>(work: () => T | Promise<T>): Promise<T> => Promise.resolve().then(work).catch(fail);
+  const drop = (collection: string, keys: readonly string[]): Promise<void> =>
+    removeAll(keys.map((key) => locate(collection, key)));
+
+  /** What `read` gives for each record that is still there. */
+  function each<T>(collection: string, read: (path: string) => T): [key: string, value: T][] {
+    const keys = namesIn(join(root, collection)).flatMap((name) => name.match(/^(\d.*)\.json$/)?.[1] ?? []);
+    return keys.flatMap((key) => ifPresent((): [string, T][] => [[key, read(locate(collection, key))]]) ?? []);
+  }
+
+  async function sweep(): Promise<string[]> {
+    const left: string[] = [];
+    for (const collection of namesIn(root).filter((name) => !name.includes("."))) {
+      const names = namesIn(join(root, collection));
+      const expired = names.filter((name) => Number.parseInt(name, 10) <= Date.now());
+      await removeAll(expired.map((name) => join(root, collection, name)));
+      if (expired.length < names.length) left.push(collection);
+    }
+    return left;
+  }
+
+  return {
+    locate,
+    get: (collection, key) => guarded(() => ifPresent(() => readText(locate(collection, key)))),
+    set: (collection, key, text) =>
+      guarded(() => (text === undefined ? drop(collection, [key]) : write(join(root, collection), key, text))),
+    all: (collection) =>
+      guarded(() => new Map(each(collection, readText).map(([key, text]) => [locate(collection, key), text]))),
+    sizes: (collection) => guarded(() => new Map(each(collection, (path) => statSync(path).size))),
+    drop: (collection, keys) => guarded(() => drop(collection, keys)),
+    sweep: () => guarded(sweep),
+  };
+}
+
+/** Leaves the old record or the new one, whatever happens. The draft's name says when it expires, as a record's does. */
+async function write(folder: string, key: string, text: string): Promise<void> {
+  makePrivateFolder(folder);
+  const draft = join(folder, `${Date.now() + DRAFT_LIFE_MS}-${randomUUID()}.tmp`);
+  await writeFile(draft, text, { mode: PRIVATE_MODE, flag: "wx", flush: true });
+  await rename(draft, join(folder, `${key}.json`));
+  // Windows cannot open a folder to flush it.
+  if (process.platform === "win32") return;
+  const handle = await open(folder, "r");
+  await handle.sync().finally(() => handle.close());
+}
+
+function readText(path: string): string {
+  return readFileSync(path, "utf8");
+}
+
+async function removeAll(paths: readonly string[]): Promise<void> {
+  await Promise.all(paths.map((path) => rm(path, { force: true })));
+}

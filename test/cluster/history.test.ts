@@ -1,0 +1,36 @@
+import { Redis } from "ioredis";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { openState } from "../../host/state/open.ts";
+import { openStore } from "../../host/state/store/node/open.ts";
+import { KEY } from "../state/fixtures.ts";
+import { changeOf, DAY_MS, testHistory } from "../support/history-contract.ts";
+import { startValkey, type Valkey } from "../support/valkey.ts";
+
+let valkey: Valkey;
+beforeAll(async () => {
+  valkey = await startValkey();
+});
+afterAll(() => valkey.close());
+
+async function open(key?: string) {
+  const state = await openState({ store: valkey.url, packages: [], env: { TOOLCELL_SECRET_KEY: key } });
+  onTestFinished(() => state.close());
+  return state;
+}
+
+describe("in Redis", () => testHistory(() => openStore({ store: valkey.url, env: { TOOLCELL_SECRET_KEY: KEY } })));
+
+test("changes reach the server encrypted, and it expires each 30 days after it was made", async () => {
+  const { history } = await open(KEY);
+  for (const days of [1, 20]) await history?.put(changeOf("away", { ageMs: days * DAY_MS }));
+  const redis = new Redis(valkey.url);
+  onTestFinished(() => redis.disconnect());
+  const keys = (await redis.keys("*away*")).sort();
+  const days = await Promise.all(keys.map(async (key) => Math.round((await redis.pttl(key)) / DAY_MS)));
+  expect(days).toEqual([29, 10, 29]);
+  for (const text of await redis.mget(keys.slice(1))) expect(text).toMatch(/^(?!.*Salaries).*"sealed"/);
+});
+
+test("a shared store with no key keeps no history", async () => {
+  expect((await open()).history).toBeUndefined();
+});
