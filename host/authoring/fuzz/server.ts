@@ -110,7 +110,7 @@ function damaged(body: Json, { kind, pick }: Fault, url: string): TransportReply
 }
 
 function errorBody(status: number, message: string): string {
-  return JSON.stringify({ message, error: { code: status, message, errors: [{ reason: "fuzzed", message }] } });
+  return JSON.stringify({ message, error: { code: status, message, errors: [{ reason: message, message }] } });
 }
 
 function replyOf(status: number, body: string | Uint8Array, headers: HeaderMap = {}): TransportReply {

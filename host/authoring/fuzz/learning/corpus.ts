@@ -19,6 +19,8 @@ class Corpus {
   readonly #ways = new Map<string, Seed & { readonly ok: boolean }>();
   /** The routes and services that no seed reaches. */
   readonly unreached: Set<string>;
+  /** Each seed that was the first to reach a route or a service, whether or not it succeeded. */
+  readonly firsts: Seed[] = [];
 
   constructor({ routes, services }: ToolDefinition) {
     this.unreached = new Set(Object.keys({ ...routes, ...services }));
@@ -60,8 +62,10 @@ class Corpus {
     const members = result.ok && isJsonObject(result.output) ? Object.keys(result.output).slice(0, 20) : [];
     const way = JSON.stringify([[...new Set(answered)], handedOn, result.ok ? members : result.error.code]);
     if (this.#ways.has(way)) return false;
-    this.#ways.set(way, { fuzzCase: { tool, params, replies, fault }, answered, ok: result.ok });
-    for (const name of [...answered, ...handedOn]) this.unreached.delete(name);
+    const seed = { fuzzCase: { tool, params, replies, fault }, answered, ok: result.ok };
+    this.#ways.set(way, seed);
+    const reached = [...answered, ...handedOn].filter((name) => this.unreached.delete(name));
+    if (reached.length > 0) this.firsts.push(seed);
     return true;
   }
 }
@@ -98,6 +102,8 @@ export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: 
     tried.add(way);
   }
   for (const found of corpus.worthVarying()) await vary(found);
+  // A fallback route may need two replies changed: one to choose the usual route, and one to make that fail.
+  for (const found of corpus.firsts) if (corpus.unreached.size > 0) await vary(found);
   // What is left may need a parameter and a reply changed together.
   let trials = 0;
   for (const { fuzzCase, answered } of corpus.newestFirst()) {
