@@ -4,13 +4,17 @@ import { messageOf } from "../../core/common/failure.ts";
 import type { Audit, AuditEntry } from "../../core/model/state.ts";
 import type { Store } from "../store/store.ts";
 
-/** Something that an operator did to accounts or grants. */
+/** Something that a person did to accounts, grants or waiting requests. */
 interface OperatorAction {
-  readonly event: "login" | "logout" | "grant" | "revoke";
+  readonly event: "login" | "logout" | "grant" | "revoke" | "approve" | "deny";
   readonly user: string;
   readonly vendor?: string;
   readonly tool?: string;
   readonly account?: string | undefined;
+  /** For an answer: the request's id, how many of its calls this line is about, and where it was given. */
+  readonly request?: string;
+  readonly calls?: number;
+  readonly by?: string;
 }
 
 /** One line of the audit log. `time` is in ISO 8601, in UTC. */
