@@ -74,7 +74,7 @@ function seedFor(drive: DriveSimulator, folder: string, example: Record<string, 
   drive.revise(file.id, "Due 14 March, firmly.");
   const path = join(folder, basename(String(example.path)));
   rmSync(path, { force: true });
-  if (!example.file_id) writeFileSync(path, "a,b\n1,2\n");
+  if (!example.file_id || path.endsWith(".csv")) writeFileSync(path, "a,b\n1,2\n");
   return {
     ...{ file_id: file.id, folder_id: "projects", parent_id: "projects", move_to_parent: "projects", path },
     permission_id: file.permissions.at(-1)!.id,

@@ -70,6 +70,7 @@ action({
   examples: [
     { prompt: "Upload the backup", arguments: { path: "backup.zip" } },
     { prompt: "Make a Sheet of the prices", arguments: { path: "prices.xlsx", convert: true } },
+    { prompt: "Refresh the costs Sheet", arguments: { path: "costs.csv", file_id: "1AbC" } },
   ],
 });
 
