@@ -8,7 +8,7 @@ import { Refresher } from "./accounts/refresh.ts";
 import { createHistory, tidyHistory } from "./history/history.ts";
 import { loadPolicy } from "./policy/node/load.ts";
 import { createState, type StateParts } from "./state.ts";
-import { openStore, type StoreOptions, secretKey } from "./store/node/open.ts";
+import { openStore, type StoreOptions } from "./store/node/open.ts";
 import type { Store } from "./store/store.ts";
 import { Waiting } from "./waiting/waiting.ts";
 
@@ -43,18 +43,13 @@ export async function openState(options: StateOptions): Promise<OpenState> {
   return {
     ...createState({ store, credentials: readyTokens(options), packagesNamed, policy, refresher }),
     history: store.expiring && createHistory(store.expiring),
-    waiting: keepsSecrets(options) ? new Waiting(store) : undefined,
+    waiting: store.expiring && new Waiting(store),
     async close() {
       clearInterval(upkeep);
       await refresher.settle();
       await store.close();
     },
   };
-}
-
-/** Whether the store outlives the process and takes secret records. Redis does so only with a key. */
-function keepsSecrets({ home, store, env = process.env }: StoreOptions): boolean {
-  return store === undefined ? home !== undefined : secretKey(env) !== undefined;
 }
 
 /** `credentials` wins over the environment. */

@@ -15,7 +15,8 @@ export function temporaryFolder() {
 /** The environment for a test's own Toolcell: a new home folder, and none of the developer's settings. */
 export function cleanEnvironment(env: Record<string, string> = {}): Record<string, string> {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("TOOLCELL_"));
-  return { ...Object.fromEntries(inherited), TOOLCELL_HOME: env.TOOLCELL_HOME ?? temporaryFolder(), ...env };
+  const own = { TOOLCELL_HOME: env.TOOLCELL_HOME ?? temporaryFolder(), TOOLCELL_BROWSER: "none" };
+  return { ...Object.fromEntries(inherited), ...own, ...env };
 }
 
 /** Runs the built CLI to its end, without a terminal. */

@@ -1,11 +1,11 @@
 // The authorization code flow, with PKCE.
-import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as oauth from "oauth4webapi";
 import { messageOf, SetupError } from "../../../core/common/failure.ts";
 import { printable } from "../../../core/common/text.ts";
 import { sentUrl } from "../../../core/egress/endpoints.ts";
+import { openBrowser } from "../../../node/browser.ts";
 import type { TokenSource } from "../account.ts";
 import { type Callback, listenForCallback } from "./callback.ts";
 import { requestTokens, type TokenResponse } from "./oauth.ts";
@@ -71,16 +71,4 @@ async function waitForReturn(address: string, callback: Callback, browser: boole
   } finally {
     pasted.close();
   }
-}
-
-/** Opens the address in the default browser, without a shell. If that fails, the person still has it on screen. */
-function openBrowser(address: string): void {
-  const openers: Partial<Record<NodeJS.Platform, [string, ...string[]]>> = {
-    darwin: ["open"],
-    win32: ["rundll32", "url.dll,FileProtocolHandler"],
-  };
-  const [program, ...args] = openers[process.platform] ?? ["xdg-open"];
-  spawn(program, [...args, address], { stdio: "ignore", detached: true })
-    .on("error", () => {})
-    .unref();
 }
