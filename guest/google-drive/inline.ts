@@ -51,7 +51,13 @@ function slice(text: string, offset: i32, limit: i32): Slice {
   let end = min(start + limit, text.length);
   if (splitsPair(text, end)) end += end - start > 1 ? -1 : 1;
   const content = Text.from(text.substring(start, end));
-  return { content, total_chars: text.length, next_offset: end < text.length ? new Box(end) : null, sheets: null };
+  return {
+    content,
+    total_chars: text.length,
+    next_offset: end < text.length ? new Box(end) : null,
+    sheets: null,
+    images: null,
+  };
 }
 
 function splitsPair(text: string, index: i32): bool {

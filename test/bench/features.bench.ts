@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
+
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createHost } from "../../dist/index.js";
@@ -14,7 +14,7 @@ import { median, type Row } from "./row.ts";
 
 const API = "https://www.googleapis.com";
 const BUDGET_MS = 100;
-const PARSER_START_MS = 600;
+
 const INTERFACES = ["Library", "CLI", "MCP"];
 
 /** What to call, by the name of a row or else of an action. */
@@ -62,11 +62,10 @@ function callsAt(scale: number, { comment_id, permission_id }) {
   };
 }
 
-/** The median of as many runs as fit in the budget, each after `restMs`. */
-async function time(run: () => Promise<unknown>, restMs = 0): Promise<number> {
+/** The median of as many runs as fit in the budget. */
+async function time(run: () => Promise<unknown>): Promise<number> {
   const spans: number[] = [];
   for (let spent = 0; spent < BUDGET_MS; spent += spans.at(-1)) {
-    if (restMs > 0) await setTimeout(restMs);
     const start = performance.now();
     await run();
     spans.push(performance.now() - start);
@@ -136,10 +135,8 @@ async function timeDrive(scale: number, { home, files, env, command }, figures: 
       await drive.forget();
       // This teaches the server its replies, and warms up both hosts that stay.
       for (const via of ["Library", "MCP"]) await callers[via](action, args);
-      // After a document, a host starts the parser for the next, which must be neither timed nor in the way.
-      const restMs = /PDF|DOCX|XLSX|PPTX/.test(name) ? PARSER_START_MS : 0;
-      for (const via of INTERFACES)
-        figures.set(`${via}: ${name}`, await time(() => callers[via](action, args), restMs));
+
+      for (const via of INTERFACES) figures.set(`${via}: ${name}`, await time(() => callers[via](action, args)));
     }
   } finally {
     await Promise.all([client.close(), host.close(), drive.close()]);

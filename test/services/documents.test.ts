@@ -42,6 +42,14 @@ describe("slices", () => {
     const { content } = await read({ encoding: "utf-16le" });
     expect(Buffer.from(content, "utf16le").toString()).toBe("<<[REDACTED]>>");
   });
+
+  test("cannot be used to read a reflected secret behind a BOM, or as a document", async () => {
+    const marked = await reader(Buffer.from(`\xff\xfe${TOKEN}`, "latin1")).read();
+    expect(Buffer.from(marked.content, "utf16le").toString()).toBe("[REDACTED]");
+    const mail = `Content-Type: text/plain; charset=utf-16le\n\n${TOKEN}`;
+    const { content } = await reader(mail).read({ mime_type: "message/rfc822" });
+    expect(Buffer.from(content, "utf16le").toString()).toContain("[REDACTED]");
+  });
 });
 
 describe("the cache", () => {
@@ -85,17 +93,36 @@ describe("text", () => {
   });
 
   test.each([
-    ["windows-1252", Buffer.from([0x63, 0x61, 0x66, 0xe9, 0x20, 0x80])],
-    ["utf-16le", Buffer.from("\ufeffcafé €", "utf16le")],
-  ])("in %s is refused until its encoding is named", async (encoding, bytes) => {
-    const { read } = reader(bytes);
-    expect(await read()).toMatchObject({ code: "not_text", message: expect.stringContaining(encoding) });
-    expect((await read({ encoding })).content).toBe("café €");
-    expect(await read({ encoding: "morse" })).toMatchObject({ kind: "input", code: "unknown_encoding" });
+    ["windows-1252", "636166e92080", "café €"],
+    ["latin1", "636166e92080", "café €"],
+    ["CP932", "90bf8b81", "請求"],
+    ["cp437", "636166820d0a", "café\r\n"],
+    ["utf-16le", "6300e900", "cé"],
+  ])("in %s is refused until its encoding is named", async (encoding, hex, content) => {
+    const { read } = reader(Buffer.from(hex, "hex"));
+    expect(await read()).toMatchObject({ code: "not_text", message: expect.stringContaining("only if you know") });
+    expect((await read({ encoding })).content).toBe(content);
   });
 
-  test("is not what a binary file becomes", async () => {
+  test.each(["morse", "base64", "h-e-x"])("has no encoding %s", async (encoding) => {
+    expect(await reader("a").read({ encoding })).toMatchObject({ kind: "input", code: "unknown_encoding" });
+  });
+
+  test.each(["efbbbfc3a9", "fffee900", "feff00e9", "fffe0000e9000000"])(
+    "%s is read by its BOM, whatever is asked",
+    async (hex) => {
+      const { read } = reader(Buffer.from(hex, "hex"));
+      for (const encoding of [null, "windows-1252"]) expect((await read({ encoding })).content).toBe("é");
+    },
+  );
+
+  test("may hold the replacement character", async () => {
+    expect((await reader("a\ufffd").read()).content).toBe("a\ufffd");
+  });
+
+  test("is not what a binary file becomes, and a stray NUL is named", async () => {
     expect((await reader(Buffer.alloc(100)).read()).code).toBe("not_text");
+    expect((await reader("id\n1,T\0ea").read()).message).toContain("NUL byte in line 2");
   });
 
   test("is read again from its start after a cut, if it has no checksum", async () => {

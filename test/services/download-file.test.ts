@@ -4,6 +4,7 @@ import { loadPackages } from "../../host/node/packages/load.ts";
 import { DOCX, PPTX, renderDocx, renderPdf, renderPptx, renderXlsx, XLSX } from "../../host/simulator/render.ts";
 import { useDriveAndFolder } from "./drive.ts";
 import { noise } from "./harness.ts";
+import { zip } from "./office.ts";
 import { withoutServices } from "./serviceless.ts";
 
 const { drive, call, add, count } = await useDriveAndFolder();
@@ -61,6 +62,27 @@ test.each([
   ["DOCX", { content: renderDocx("Hello"), mimeType: DOCX }, {}, "Hello\n"],
   ["XLSX", { content: renderXlsx(TABS), mimeType: XLSX }, { sheet: "Figures" }, "answer,42\n"],
   ["PPTX", { content: renderPptx(["Hello"]), mimeType: PPTX }, {}, "## Slide 1\nHello\n"],
+  ["HTML as it is", { content: "<b>a</b>", mimeType: "text/html" }, {}, "<b>a</b>"],
+  [
+    "HTML as Markdown",
+    { content: "<h1>a</h1>", mimeType: "text/html" },
+    { export_mime_type: "text/markdown" },
+    "# a\n",
+  ],
+  ["RTF", { content: "{\\rtf1 a}", mimeType: "application/rtf" }, {}, "a\n"],
+  [
+    "the source of RTF",
+    { content: "{\\rtf1 a}", mimeType: "application/rtf" },
+    { export_mime_type: "application/rtf" },
+    "{\\rtf1 a}",
+  ],
+  [
+    "mail by its name",
+    { name: "A.EML", content: "Subject: a\r\n\r\nb", mimeType: "application/octet-stream" },
+    {},
+    "Subject: a\n\nb\n",
+  ],
+  ["a CSV that Windows took for XLS", { content: "a,b", mimeType: "application/vnd.ms-excel" }, {}, "a,b"],
   ["an empty file", { content: "" }, {}, ""],
   ["code that Drive takes for video", { content: "let a;", mimeType: "video/mp2t" }, {}, "let a;"],
   ["a CSV from Excel", { content: Buffer.from("é", "latin1") }, { encoding: "windows-1252" }, "é"],
@@ -96,8 +118,8 @@ test("a file in a shared drive is read", async () => {
 test.each([
   [{ folder: true }, "not_exportable", "list_files"],
   [{ mimeType: "application/vnd.google-apps.form" }, "not_exportable", "link"],
-  [{ content: noise(100), mimeType: "image/png" }, "not_text", "not UTF-8 text"],
-  [{ content: renderPdf([""]), mimeType: "application/pdf" }, "no_text_layer", "no text layer"],
+  [{ content: noise(100), mimeType: "video/mp4" }, "not_text", "save it to disk"],
+  [{ content: zip({ "a.txt": "a" }), mimeType: "application/zip" }, "not_text", "archive"],
 ])("what has no text to give is a failure, tried once: %#", async (seed, code, words) => {
   expect(await read(add(seed))).toMatchObject({ code, message: expect.stringContaining(words) });
   expect(count("files.export") + count("files.media")).toBeLessThan(2);

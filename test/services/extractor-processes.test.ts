@@ -1,57 +1,68 @@
-// The bookkeeping of spare processes, with stand-ins. extractor.test.ts has real ones.
+// The bookkeeping of processes and turns, with stand-ins. extractor.test.ts has real processes.
 import { spawn } from "node:child_process";
 import { EventEmitter } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { ExtractorProcesses } from "../../host/services/documents/extractor-processes.ts";
+import { Turns } from "../../host/services/documents/turns.ts";
 
 vi.mock("node:child_process");
 
 const started = () => vi.mocked(spawn).mock.results.map(({ value }) => value);
+const alive = () => started().map(({ kill }) => kill.mock.calls.length === 0);
+const deadline = { throwIfEnded() {}, race: (work) => work };
 let processes: ExtractorProcesses;
 
+/** It answers each job at once, at the size that the job names. */
+function standIn() {
+  const child = Object.assign(new EventEmitter(), { pid: 1, unref() {}, kill: vi.fn() });
+  child.send = ({ memoryBytes }) => queueMicrotask(() => child.emit("message", { memoryBytes, answer: { value: {} } }));
+  return child;
+}
+
 beforeEach(() => {
-  const child = () => Object.assign(new EventEmitter(), { pid: 1, ref() {}, unref() {}, kill: vi.fn() });
-  vi.mocked(spawn).mockReset().mockImplementation(child);
+  vi.mocked(spawn).mockReset().mockImplementation(standIn);
   processes = new ExtractorProcesses(new AbortController().signal);
 });
 afterEach(() => void vi.useRealTimers());
 
-/** Gives the process that was used, once the next has been started ahead. */
-async function use() {
-  const child = await processes.use("pdf", async (given) => given);
-  await sleep(5);
-  return child;
-}
+const run = (owner, memoryBytes = 1) => processes.run(owner, { memoryBytes }, deadline, () => {});
 
-test("no process is given two documents, and only one waits", async () => {
-  const used = [await use(), ...(await Promise.all([use(), use()])), await use()];
-  expect(new Set(used).size).toBe(4);
-  expect(started().filter(({ kill }) => kill.mock.calls.length === 0)).toHaveLength(1);
+test("a process has one job at a time", async () => {
+  await run("a");
+  await Promise.all([run("a"), run("a")]);
+  expect(started()).toHaveLength(2);
 });
 
-test("a spare that nobody needs is ended", async () => {
+test("only the four that were used last are kept", async () => {
+  for (const owner of "abcdae") await run(owner);
+  expect(alive()).toEqual([true, false, true, true, true]);
+});
+
+test("one that has grown large is not kept", async () => {
+  await run("a", 300 * 2 ** 20);
+  expect(alive()).toEqual([false]);
+});
+
+test("one that nobody needs is ended", async () => {
   vi.useFakeTimers({ toFake: ["setTimeout"] });
-  await use();
-  const [, spare] = started();
+  await run("a");
   vi.advanceTimersByTime(2 * 60_000);
-  expect(spare.kill).toHaveBeenCalled();
-  expect(await use()).not.toBe(spare);
+  await run("a");
+  expect(alive()).toEqual([false, true]);
 });
 
-test("a spare that reports an error is not used", async () => {
-  await use();
-  const [, spare] = started();
-  spare.emit("error", new Error("EAGAIN"));
-  expect(await use()).not.toBe(spare);
+test("one that reports an error is not used again", async () => {
+  await run("a");
+  started()[0].emit("error", new Error("EPIPE"));
+  await run("a");
+  expect(alive()).toEqual([false, true]);
 });
 
-test("a spare that cannot be started harms no call", async () => {
-  await processes.use("pdf", async () =>
-    vi.mocked(spawn).mockImplementationOnce(() => {
-      throw new Error("ENOMEM");
-    }),
-  );
-  await sleep(5);
-  expect(await use()).toBe(started()[2]);
+test("one user's slow files leave a turn for another, and four is the most", async () => {
+  const turns = new Turns();
+  const running = [];
+  for (const user of [...Array(12).fill("busy"), "quiet", "late"])
+    turns.take(user, () => new Promise(() => running.push(user)));
+  await new Promise(setImmediate);
+  expect(running).toEqual(["busy", "busy", "busy", "quiet"]);
 });

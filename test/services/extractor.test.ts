@@ -41,35 +41,46 @@ test("a PDF comes page by page, from a process with no environment", async () =>
   expect(args).toContain("--disallow-code-generation-from-strings");
 });
 
-describe("the process that is started ahead", () => {
+describe("a process that has read a document", () => {
   const started = () => vi.mocked(spawn).mock.results.map(({ value }) => value);
 
   async function afterOneRead() {
-    const { call, close } = withServices((_, count) => reply(200, word(paragraph(`Number ${count}`))));
-    const next = async () => (await call("documents", { source: source(), mime_type: DOCX })).content;
+    const { call, close } = withServices(({ url }, count) =>
+      reply(200, url.endsWith("bad") ? "bad" : word(paragraph(`Number ${count}`))),
+    );
+    const next = async (who?, id = "a") =>
+      (await call("documents", { source: source({}, id), mime_type: DOCX }, { id }, who)).content;
     expect(await next()).toBe("Number 1\n");
-    await vi.waitFor(() => expect(started()).toHaveLength(2), 30_000);
-    return { next, close, spare: started()[1] };
+    return { next, close, kept: started()[0] };
   }
 
-  test("reads the next document, and no other", async () => {
-    const { next, spare } = await afterOneRead();
-    expect([started()[0].killed, spare.killed]).toEqual([true, false]);
+  test("reads its owner's next, and never another user's or account's", async () => {
+    const { next } = await afterOneRead();
     expect(await next()).toBe("Number 2\n");
-    expect([spare.stdin.writableFinished, spare.killed]).toEqual([true, true]);
+    expect(started()).toHaveLength(1);
+    await next({ user: "other" });
+    await next({ account: "work" });
+    expect(started()).toHaveLength(3);
+  });
+
+  test("is ended after a file that it could not read", async () => {
+    const { next, kept } = await afterOneRead();
+    await next({}, "bad");
+    expect(kept.killed).toBe(true);
+    expect(await next()).toBe("Number 3\n");
   });
 
   test("is replaced if it has died", async () => {
-    const { next, spare } = await afterOneRead();
-    spare.kill("SIGKILL");
-    await once(spare, "exit");
+    const { next, kept } = await afterOneRead();
+    kept.kill("SIGKILL");
+    await once(kept, "exit");
     expect(await next()).toBe("Number 2\n");
   });
 
   test("ends when the host is closed", async () => {
-    const { close, spare } = await afterOneRead();
+    const { close, kept } = await afterOneRead();
     await close();
-    expect(spare.killed).toBe(true);
+    expect(kept.killed).toBe(true);
   });
 
   test("does not keep alive a program that never closes its host", async () => {
@@ -85,18 +96,21 @@ describe("the process that is started ahead", () => {
   });
 
   test("ends when the host is gone", async () => {
-    const { spare } = await afterOneRead();
-    for (const pipe of [spare.stdout, spare.stdin]) pipe.destroy();
-    await once(spare, "exit");
-    expect(spare.killed).toBe(false);
+    const { kept } = await afterOneRead();
+    kept.disconnect();
+    await once(kept, "exit");
+    expect(kept.killed).toBe(false);
   });
 });
 
 test("a process that could not be started is sent no signal", async () => {
   // As Node leaves it when no file can be opened.
-  const unstarted = Object.assign(new EventEmitter(), { ref: () => {}, kill: vi.fn() });
-  vi.mocked(spawn).mockReturnValueOnce(unstarted);
-  expect(await read(word(""), DOCX)).toMatchObject({ kind: "operation_failed" });
+  const unstarted = Object.assign(new EventEmitter(), { unref: () => {}, kill: vi.fn() });
+  vi.mocked(spawn).mockImplementationOnce(() => {
+    process.nextTick(() => unstarted.emit("error", new Error("EMFILE")));
+    return unstarted;
+  });
+  expect(await read(word(""), DOCX)).toMatchObject({ code: "extraction_failed" });
   expect(unstarted.kill).not.toHaveBeenCalled();
 });
 
@@ -118,30 +132,21 @@ test("a cut download of a document starts again", async () => {
   expect((await call("documents", { source: source(), mime_type: PPTX })).content).toBe("## Slide 1\nHello\n");
 });
 
-const CJK_FONT = `/Subtype /Type0 /BaseFont /Mincho /Encoding /90ms-RKSJ-H /DescendantFonts [<< /Type /Font
-  /Subtype /CIDFontType0 /BaseFont /Mincho /FontDescriptor << /FontName /Mincho /Flags 4 >> >>]`;
 const zeros = `<${"00".repeat(32)}>`;
 const ENCRYPTED = `/Root 1 0 R /ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${zeros} /U ${zeros} >>`;
 
 test.each([
-  ["a scan", renderPdf(["", " "]), PDF, "no_text_layer", "OCR"],
-  ["text under a PDF's type", Buffer.from("hello"), PDF, "document_unreadable", "not really PDF"],
-  ["an empty file", Buffer.alloc(0), DOCX, "document_unreadable", "not really DOCX"],
-  ["a locked PDF", editedPdf("/Root 1 0 R", ENCRYPTED), PDF, "document_unreadable", "PDF is protected"],
-  [
-    "a font without a map",
-    editedPdf(/\/Subtype \/Type1.*Encoding/, CJK_FONT),
-    PDF,
-    "document_unreadable",
-    "Unicode map",
-  ],
+  ["text under a PDF's type", Buffer.from("hello"), PDF, "document_unreadable", "not of the type"],
+  ["an empty file", Buffer.alloc(0), DOCX, "document_unreadable", "not of the type"],
+  ["a locked PDF", editedPdf("/Root 1 0 R", ENCRYPTED), PDF, "document_unreadable", "password"],
+
   ["a zip bomb", declaringSize(word(""), "doc/main.xml", 2 ** 31), DOCX, "document_too_large", "unzips"],
   [
     "a zip bomb that lies",
     declaringSize(word(" ".repeat(1e6)), "doc/main.xml", 100),
     DOCX,
     "document_unreadable",
-    "too many bytes",
+    "larger than",
   ],
 ])("%s is a failure that says so", async (_, bytes, type, code, words) => {
   expect(await read(bytes, type)).toMatchObject({ code, message: expect.stringContaining(words) });
@@ -164,8 +169,9 @@ test("a parser dies with its call", async () => {
   const { call } = withServices(() => reply(200, pdfBomb()));
   const controller = new AbortController();
   const result = call("documents", { source: source(), mime_type: PDF }, {}, { signal: controller.signal });
-  await vi.waitFor(() => expect(vi.mocked(spawn).mock.results[0].value.stdin.writableFinished).toBe(true), 60_000);
+  await vi.waitFor(() => expect(spawn).toHaveBeenCalled(), 60_000);
   const child = vi.mocked(spawn).mock.results[0].value;
+  await once(child, "message");
   controller.abort();
   expect((await result).code).toBe("cancelled");
   expect(await once(child, "exit")).toEqual([null, "SIGKILL"]);
@@ -173,9 +179,8 @@ test("a parser dies with its call", async () => {
 });
 
 test("a parser that crashes is a failure", async () => {
-  const { call } = withServices(() => {
-    vi.mocked(spawn).mock.results[0].value.kill("SIGKILL");
-    return reply(200, noise(2 ** 22));
-  });
-  expect((await call("documents", { source: source(), mime_type: PDF })).code).toBe("extraction_failed");
+  const result = read(pdfBomb(), PDF);
+  await vi.waitFor(() => expect(spawn).toHaveBeenCalled(), 60_000);
+  vi.mocked(spawn).mock.results[0].value.kill("SIGKILL");
+  expect((await result).code).toBe("extraction_failed");
 });

@@ -1,11 +1,9 @@
 import { describe, expect, test } from "vitest";
-import * as docx from "../../host/services/documents/formats/docx.ts";
-import * as pptx from "../../host/services/documents/formats/pptx.ts";
-import * as xlsx from "../../host/services/documents/formats/xlsx.ts";
-import { office, paragraph, relations, run, word, workbook } from "./office.ts";
+import { deck, line, office, paragraph, relations, run, shape, textIn, word, workbook } from "./office.ts";
 
-const textOf = async (...parts: Parameters<typeof word>) => (await docx.parse(word(...parts))).text;
-const csvOf = async (...parts: Parameters<typeof workbook>) => (await xlsx.parse(workbook(...parts))).sheets[0].csv;
+const textOf = (...parts: Parameters<typeof word>) => textIn(word(...parts));
+const csvOf = async (...parts: Parameters<typeof workbook>) =>
+  (await textIn(workbook(...parts))).replace("## Tab\n", "");
 
 const level = (depth, format, text, start = 1, more = "") =>
   `<w:lvl w:ilvl="${depth}"><w:start w:val="${start}"/><w:numFmt w:val="${format}"/>${more}<w:lvlText w:val="${text}"/></w:lvl>`;
@@ -65,16 +63,16 @@ describe("DOCX", () => {
     const head = cell(paragraph("wide"), '<w:gridSpan w:val="2"/>') + cell(paragraph("c"));
     const row = cell(paragraph("a|b")) + cell(paragraph("one") + paragraph("two")) + cell("<w:p/>");
     expect(await textOf(`<w:tbl><w:tr>${head}</w:tr><w:tr>${row}</w:tr></w:tbl>`)).toBe(
-      "| wide |  | c |\n| --- | --- | --- |\n| a\\|b | one<br>two |  |\n",
+      "| wide | ← | c |\n| --- | --- | --- |\n| a\\|b | one<br>two |  |\n",
     );
   });
 
   test("reads tracked changes as accepted, and a text box once", async () => {
-    const box = `<w:txbxContent>${paragraph("boxed")}</w:txbxContent>`;
+    const box = `<w:drawing><w:txbxContent>${paragraph("boxed")}</w:txbxContent></w:drawing>`;
     const body = `<w:p><w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>${run("Pay ")}<w:del>${run("10")}</w:del>
       <w:ins>${run("&#8364;20 &amp;")}</w:ins><w:r><w:tab/><w:instrText>PAGE</w:instrText></w:r>${run("tax")}
       <mc:AlternateContent><mc:Choice>${box}</mc:Choice><mc:Fallback>${box}</mc:Fallback></mc:AlternateContent></w:p>`;
-    expect(await textOf(body)).toBe("boxed\n\nPay €20 &\ttax\n");
+    expect(await textOf(body)).toBe("Pay €20 &\ttax\n\nboxed\n");
   });
 
   test("includes links, footnotes and headers, and bears a listed part that is missing", async () => {
@@ -98,13 +96,13 @@ describe("DOCX", () => {
 
   test("does not expand entities that a document defines", async () => {
     const xml = `<!DOCTYPE d [<!ENTITY a "boom">]><w:document>${paragraph("&a;")}</w:document>`;
-    expect((await docx.parse(office(xml))).text).toBe("&a;\n");
+    expect(await textIn(office(xml))).toBe("&a;\n");
   });
 
-  test("refuses XML that is cut short or nested too deep, and a document without text", async () => {
-    await expect(docx.parse(office(`<w:document>${paragraph("half")}`))).rejects.toThrow("cut short");
+  test("refuses XML that is cut short or nested too deep, and says that a document has no text", async () => {
+    await expect(textIn(office(`<w:document>${paragraph("half")}`))).rejects.toThrow("cut short");
     await expect(textOf("<a>".repeat(100_000))).rejects.toMatchObject({ code: "document_too_large" });
-    await expect(textOf("<w:p/>")).rejects.toMatchObject({ code: "no_text_layer" });
+    expect(await textOf("<w:p/>")).toBe("[no text]\n");
   });
 });
 
@@ -132,7 +130,17 @@ describe("XLSX", () => {
     [46, "", "1.5", "36:00:00"],
     [9, "", "0.1234", "12.34%"],
     [200, "00000", "501", "00501"],
-    [200, "&quot;days&quot; #,##0", "1234.567", "1234.567"],
+    [200, "&quot;days&quot; #,##0", "1234.567", "days 1234.567"],
+    [200, "&quot;¥&quot;#,##0", "900", "¥900"],
+    [200, "#,##0.00\\ [$€-407]", "900", "900 €"],
+    [200, "0\\ &quot;kg&quot;", "12.4", "12.4 kg"],
+    [200, "0&quot; m2&quot;", "12", "12 m2"],
+    [200, "_($* #,##0.00_);_($* \\(#,##0.00\\)", "-1234.567", "-$1234.567"],
+    [200, "[$CHF] #,##0;[Red]-[$CHF] #,##0", "-5", "-CHF 5"],
+    [200, "0&quot; CR&quot;;0&quot; DR&quot;", "-5", "-5 DR"],
+    [200, "$#,##0,&quot;K&quot;", "1500000", "$1500000"],
+    [200, "# ?/?", "2.5", "2.5"],
+    [200, "0.00E+00", "1234", "1234"],
     [200, "[[[", "5", "5"],
   ])("shows format %i %s of %s as %s", async (id, code, stored, shown) => {
     const styles = `<styleSheet><numFmts><numFmt numFmtId="200" formatCode="${code}"/></numFmts>
@@ -158,16 +166,14 @@ describe("XLSX", () => {
 });
 
 test("PPTX takes no slide number for a speaker's note", async () => {
-  const number = `<a:p><a:fld type="slidenum"><a:t>1</a:t></a:fld></a:p>`;
-  const slide = `<p:sld><a:p><a:fld type="datetime"><a:t>May</a:t></a:fld></a:p></p:sld>`;
-  const notes = { "doc/_rels/1.xml.rels": relations([["notesSlide", "../n.xml"]]), "n.xml": number };
-  const deck = office(`<p:sldId r:id="r1"/>`, { "1.xml": ["slide", slide] }, notes);
-  expect((await pptx.parse(deck)).text).toBe("## Slide 1\nMay\n");
+  const field = (type, text) => shape(`<a:p><a:fld type="${type}"><a:t>${text}</a:t></a:fld></a:p>`);
+  const notes = { "n.xml": ["notesSlide", field("slidenum", "1")] };
+  expect(await textIn(deck(field("datetime", "May"), notes))).toBe("## Slide 1\nMay\n");
 });
 
 test("PPTX gives slides in the order shown, with their notes", async () => {
-  const slide = (text) => `<p:sld><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:sld>`;
-  const main = `<p:presentation><p:sldId id="9" r:id="r2"/><p:sldId id="8" r:id="r3"/><p:sldId id="7" r:id="r1"/>
+  const slide = (text) => `<p:sld><p:cSld><p:spTree>${shape(line(text))}</p:spTree></p:cSld></p:sld>`;
+  const main = `<p:presentation><p:sldIdLst><p:sldId id="9" r:id="r2"/><p:sldId id="8" r:id="r3"/><p:sldId id="7" r:id="r1"/></p:sldIdLst>
     <p14:section><p14:sldId id="9"/></p14:section></p:presentation>`;
   const slides = {
     "1.xml": ["slide", slide("Last")],
@@ -175,7 +181,7 @@ test("PPTX gives slides in the order shown, with their notes", async () => {
     "3.xml": ["slide", slide("")],
   };
   const notes = { "doc/_rels/2.xml.rels": relations([["notesSlide", "../n.xml"]]), "n.xml": slide("Smile") };
-  expect((await pptx.parse(office(main, slides, notes))).text).toBe(
-    "## Slide 1\nFirst\n\n[Speaker notes]\nSmile\n\n## Slide 2\n[no text]\n\n## Slide 3\nLast\n",
+  expect(await textIn(office(main, slides, notes))).toBe(
+    "## Slide 1\nFirst\n\n[Speaker notes]\n\nSmile\n\n## Slide 2\n[no text]\n\n## Slide 3\nLast\n",
   );
 });

@@ -3,8 +3,10 @@ import { Served, Source } from "./transfer";
 
 export class Reading {
   source!: Source;
-  /** PDF, DOCX, XLSX and PPTX are parsed. Anything else must be text. */
+  /** Most formats are known by their first bytes. This tells mail and HTML from other text. */
   mime_type!: string;
+  /** `text/markdown` converts HTML. The file's own type gives the source of RTF or mail. */
+  read_as: string | null = null;
   /** Any text that changes when the file does. Without it, each slice downloads the file again. */
   version: string | null = null;
   /** In UTF-16 code units, as `limit` is. */
@@ -12,7 +14,7 @@ export class Reading {
   limit: i32 = 40000;
   /** One tab of a workbook. */
   sheet: string | null = null;
-  /** Of a text file. Default: UTF-8. */
+  /** Of a text file. Default: by its byte-order mark, or else UTF-8. */
   encoding: string | null = null;
   /** Replaces each image's `data:` URL with a marker. */
   omit_images: bool = false;
@@ -25,6 +27,8 @@ export class Slice {
   next_offset: Box<i32> | null = null;
   /** The names of a workbook's tabs. */
   sheets: string[] | null = null;
+  /** A `data:` URL for each `[image]` in `content`. Give them out in a member with the format `image`. */
+  images: Text[] | null = null;
 }
 
 const documents = service<Reading, Json>("documents");

@@ -71,7 +71,7 @@ export function serverFactory({ host, store, readOnly }: McpOptions): ServerFact
       }
       if (outcome !== undefined) batch.answer([outcome]);
     }
-    return toolResult((await batch.run())[0] as Result);
+    return toolResult((await batch.run())[0] as Result, tool);
   }
 
   return (caller) => {

@@ -4,6 +4,7 @@ import type { Result, Tool } from "../../core/call/host.ts";
 import { isJsonObject } from "../../core/common/json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { forgive } from "../functions/forgive.ts";
+import { imageMembers, splitImages, without } from "../functions/images.ts";
 import type { Toolset } from "../functions/toolset.ts";
 
 /** The keywords at the root of an output schema that cannot refuse a failure. */
@@ -34,12 +35,18 @@ export function forgiveCall(message: unknown): void {
   if (!isJsonObject(params.arguments)) params.arguments = forgive(params.arguments || {}, { type: "object" });
 }
 
-export function toolResult(result: Result): CallToolResult {
+export function toolResult(result: Result, tool: Tool): CallToolResult {
   if (!result.ok) return { isError: true, content: [{ type: "text", text: JSON.stringify({ error: result.error }) }] };
-  const { output } = result;
+  const { output, images } = splitImages(result.output, tool.outputSchema);
   // Structured content must be an object. Without any, Gemini CLI puts the parsed text there, and refuses a list.
   const structuredContent = isJsonObject(output) ? output : { result: output };
-  return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent };
+  return {
+    content: [
+      { type: "text", text: JSON.stringify(output) },
+      ...images.map((image) => ({ type: "image" as const, ...image })),
+    ],
+    structuredContent,
+  };
 }
 
 /**
@@ -52,9 +59,13 @@ function outputSchemaOf({ outputSchema }: Tool): McpTool["outputSchema"] {
   const { $schema, $id, required = [], ...schema } = outputSchema;
   const properties = propertiesOf(schema);
   if ("error" in properties || !Object.keys(schema).every((keyword) => PLAIN_KEYWORDS.has(keyword))) return undefined;
+  const images = imageMembers(outputSchema);
   return {
     ...schema,
-    properties: { ...properties, error: { type: "object", description: "Only in a failure: kind, code and message." } },
-    anyOf: [{ required }, { required: ["error"] }],
+    properties: {
+      ...without(properties, images),
+      error: { type: "object", description: "Only in a failure: kind, code and message." },
+    },
+    anyOf: [{ required: (required as string[]).filter((name) => !images.includes(name)) }, { required: ["error"] }],
   };
 }

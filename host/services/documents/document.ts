@@ -1,27 +1,49 @@
-import type { Extracted, Sheet } from "./extraction.ts";
+import { type Extracted, type Job, SCAN_MARK, type Sheet } from "./extraction.ts";
 import { checkTextLength } from "./limits.ts";
+
+/** A page that is given as a picture, and where its mark stands in the text. */
+export interface Scan {
+  readonly page: number;
+  readonly at: number;
+}
 
 export interface Document {
   readonly text: string;
   /** Each `csv` is a view of `text`, and costs no memory of its own. */
   readonly sheets?: readonly Sheet[];
+  readonly scans?: readonly Scan[];
+  /** Kept if there are scans, to draw each when a slice reaches it. */
+  readonly file?: Job;
 }
 
 /** `clean` sees each text whole, since a secret that two slices share would be found in neither. */
-export function assemble(extracted: Extracted, clean: (text: string) => string): Document {
-  if ("text" in extracted) return { text: clean(extracted.text) };
-  const sheets = extracted.sheets.map(({ name, csv }) => ({ name: clean(name), csv: clean(csv) }));
-  const sections = sheets.map(({ name, csv }) => `## ${name}\n${csv}`);
+export function assemble(extracted: Extracted, file: Job, clean: (text: string) => string): Document {
+  if ("text" in extracted) {
+    checkTextLength(extracted.text.length);
+    const text = clean(extracted.text);
+    return extracted.scans?.length ? { text, scans: locate(extracted.scans, text), file } : { text };
+  }
+  const sheets = extracted.sheets.map((sheet) => ({ ...sheet, name: clean(sheet.name), csv: clean(sheet.csv) }));
+  const sections = sheets.map(({ name, isHidden, csv }) => `## ${name}${isHidden ? " [hidden]" : ""}\n${csv}`);
   checkTextLength(sections.reduce((sum, section) => sum + section.length, 0));
   const text = sections.join("\n");
   let end = -1;
   return {
     text,
-    sheets: sheets.map(({ name, csv }, index) => {
+    sheets: sheets.map((sheet, index) => {
       end += (sections[index] as string).length + 1;
-      return { name, csv: text.slice(end - csv.length, end) };
+      return { ...sheet, csv: text.slice(end - sheet.csv.length, end) };
     }),
   };
+}
+
+/** Cleaning moves text, so the marks are found only afterwards. */
+function locate(pages: readonly number[], text: string): Scan[] {
+  let at = 0;
+  return pages.map((page) => {
+    at = Math.max(text.indexOf(`## Page ${page + 1}\n${SCAN_MARK}`, at), at);
+    return { page, at };
+  });
 }
 
 export function omitImageData(text: string): string {

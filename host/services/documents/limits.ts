@@ -1,5 +1,6 @@
 import { CallError } from "../../core/common/failure.ts";
 import { MIB } from "../../core/common/limits.ts";
+import type { Job } from "./extraction.ts";
 
 const MAX_DOCUMENT_BYTES = 256 * MIB;
 /** The XML of an Office file, unzipped. */
@@ -13,9 +14,16 @@ export const MEMORY_FOR_ONE_USER: number = 2048 * MIB;
 /** A character takes up to two bytes, and a text is copied as it is joined and scrubbed. */
 export const MEMORY_PER_CHAR: number = 8;
 
-/** A small file gets less, so that a bomb is stopped sooner. */
-export function extractorBytes(documentBytes: number): number {
-  return Math.min(512 * MIB + 32 * documentBytes, MAX_EXTRACTOR_BYTES);
+export const MAX_IMAGE_PIXELS: number = 64_000_000;
+/** Models scale a larger picture down themselves. */
+export const MAX_PICTURE_SIDE: number = 1568;
+/** So that the pictures of one slice stay under 1 MB in base64, which is all that some clients take. */
+export const MAX_PICTURE_BYTES: number = 230_000;
+export const MAX_PICTURES_PER_SLICE: number = 3;
+
+/** A small file gets less, so that a bomb is stopped sooner. Its size says little of what a picture needs. */
+export function extractorBytes({ bytes, pages }: Job): number {
+  return Math.min((pages ? 1280 : 512) * MIB + 32 * bytes.length, MAX_EXTRACTOR_BYTES);
 }
 
 export function tooLarge(problem: string): CallError {

@@ -1,38 +1,87 @@
+import { isUtf8 } from "node:buffer";
+import iconv from "iconv-lite";
 import { CallError } from "../../core/common/failure.ts";
-import type { Chunks } from "../download.ts";
-import { checkTextLength } from "./limits.ts";
 
-/** Decodes as it reads, so that a binary file is refused at its first chunk. Drops a BOM. */
-export async function readPlainText(chunks: Chunks, encoding: string): Promise<string> {
-  const decoder = decoderFor(encoding);
-  let text = "";
-  function append(chunk: Uint8Array | undefined): void {
-    let piece: string;
-    try {
-      piece = decoder.decode(chunk, { stream: chunk !== undefined });
-    } catch {
-      throw notText(encoding);
-    }
-    if (piece.includes("\0")) throw notText(encoding);
-    text += piece;
-    checkTextLength(text.length);
-  }
-  for await (const chunk of chunks) append(chunk);
-  append(undefined);
+/** In hex. That of UTF-32LE begins with that of UTF-16LE. */
+const BYTE_ORDER_MARKS = {
+  efbbbf: "utf-8",
+  fffe0000: "utf-32le",
+  "0000feff": "utf-32be",
+  fffe: "utf-16le",
+  feff: "utf-16be",
+};
+/** The code pages of Windows that iconv-lite knows by another name. */
+const CODE_PAGES: Readonly<Record<number, string>> = {
+  1200: "utf-16le",
+  10000: "macintosh",
+  20127: "cp1252",
+  32768: "macintosh",
+  32769: "cp1252",
+  51932: "euc-jp",
+  51949: "cp949",
+  54936: "gb18030",
+  65001: "utf-8",
+};
+
+export function encodingByMark(bytes: Uint8Array): string | undefined {
+  const head = Buffer.from(bytes.subarray(0, 4)).toString("hex");
+  return Object.entries(BYTE_ORDER_MARKS).find(([mark]) => head.startsWith(mark))?.[1];
+}
+
+/** A byte-order mark decides, and then `asked`. No other encoding is guessed, since a wrong guess reads as garbage. */
+export function decodeText(bytes: Buffer, asked: string | undefined): string {
+  const encoding = encodingByMark(bytes) ?? known(asked ?? "utf-8");
+  const text = iconv.decode(bytes, encoding);
+  // Bytes that mean nothing become U+FFFD. A file in UTF-8 may also hold that character in its own right.
+  const isWhole = /^utf-?8$/i.test(encoding) ? isUtf8(bytes) : !text.includes("\ufffd");
+  if (!isWhole) throw undecodable(encoding);
+  if (text.includes("\0")) throw hasNul(text);
   return text;
 }
 
-function decoderFor(encoding: string): TextDecoder {
-  try {
-    return new TextDecoder(encoding, { fatal: true });
-  } catch {
-    throw new CallError("input", "unknown_encoding", "That encoding is unknown. Try windows-1252 or utf-16le.");
-  }
+/** Refuses a binary file by its first bytes, so that the rest need not be downloaded. */
+export function checkLooksLikeText(head: Buffer, asked: string | undefined): void {
+  if (asked === undefined && !encodingByMark(head) && head.includes(0)) throw hasNul(head.toString("latin1"));
 }
 
-function notText(encoding: string): CallError {
-  const message =
-    `The file is not ${encoding} text, PDF, DOCX, XLSX or PPTX. ` +
-    "If it is text, give its encoding, such as windows-1252 or utf-16le. If not, save it to disk instead.";
+/** For text inside a document, which names its own code page. */
+export function decodeCodePage(bytes: Buffer, codePage: number | undefined): string {
+  return iconv.decode(bytes, encodingOf(codePage ?? 1252));
+}
+
+export function encodingOf(codePage: number): string {
+  const name = CODE_PAGES[codePage] ?? `cp${codePage}`;
+  return iconv.encodingExists(name) ? name : "cp1252";
+}
+
+function known(name: string): string {
+  // As on the web, Latin-1 means its superset from Windows. The library also counts hex and base64 as encodings.
+  const encoding = name
+    .trim()
+    .replace(/^(latin-?1|iso-?8859-1|(us-)?ascii)$/i, "windows-1252")
+    .replace(/^(utf[-_]?8([-_](sig|bom))?|cp65001)$/i, "utf-8");
+  if (iconv.encodingExists(encoding) && !/hex|base|binary/i.test(encoding.replace(/\W|_/g, ""))) return encoding;
+  throw new CallError(
+    "input",
+    "unknown_encoding",
+    "That encoding is unknown. Names look like windows-1251, cp932 or utf-16le.",
+  );
+}
+
+function undecodable(encoding: string): CallError {
+  return notText(
+    `The file is not ${encoding} text, and its bytes do not tell its encoding. A wrong one gives garbage and no error, so give ` +
+      "`encoding` only if you know the file's language: windows-1252 for Western European, windows-1251 for Cyrillic, cp932 for Japanese, gbk for Chinese. Otherwise ask, or save it to disk.",
+  );
+}
+
+function hasNul(text: string): CallError {
+  const line = text.slice(0, text.indexOf("\0")).split("\n").length;
+  return notText(
+    `The file has a NUL byte in line ${line}. It is binary and of no type that can be read, damaged, or UTF-16 without a byte-order mark (if so, give \`encoding\`: utf-16le or utf-16be). Otherwise save it to disk.`,
+  );
+}
+
+function notText(message: string): CallError {
   return new CallError("operation_failed", "not_text", message);
 }

@@ -1,0 +1,126 @@
+// PowerPoint 97-2003.
+import { Appendices } from "../markdown/appendices.ts";
+import { blocks } from "../markdown/lines.ts";
+import { numbered, omitted, picture, signed } from "../markdown/marks.ts";
+import { type PlacedCell, tableByEdges } from "../markdown/table.ts";
+import { type PptRecord, readDirectory, Type, within } from "./ppt-records.ts";
+import { type Lookups, pptText } from "./ppt-text.ts";
+
+const List = { Slides: 0, Notes: 2 } as const;
+const Property = { WordArt: 0xc0, Picture: 0x104, Description: 0x381, Table: 0x39f } as const;
+
+interface Page {
+  readonly id: number;
+  readonly record: PptRecord | undefined;
+  /** The records of each placeholder's text, which older files keep apart from the page. */
+  readonly outline: PptRecord[][];
+}
+
+export function slidesText(stream: Buffer, currentUser: Buffer): string {
+  const directory = readDirectory(stream, currentUser);
+  const document = directory.record(directory.documentId);
+  if (!document) throw new Error("it has no list of slides");
+  const lookups: Lookups = {
+    fonts: within(document, Type.FontEntityAtom).map(
+      ({ data }) => data.toString("utf16le", 0, 64).split("\0")[0] as string,
+    ),
+    links: new Map(
+      within(document, Type.ExternalHyperlink).map((link) => [
+        within(link, Type.ExternalHyperlinkAtom)[0]?.data.readUInt32LE() ?? 0,
+        stringIn(link, 1),
+      ]),
+    ),
+  };
+
+  function pages(list: number): Page[] {
+    const found: Page[] = [];
+    for (const record of within(document, Type.SlideListWithText).find(({ instance }) => instance === list)?.children ??
+      []) {
+      const { type, data } = record;
+      if (type === Type.SlidePersistAtom)
+        found.push({ id: data.readUInt32LE(12), record: directory.record(data.readUInt32LE(0)), outline: [] });
+      else if (type === Type.TextHeaderAtom) found.at(-1)?.outline.push([record]);
+      else found.at(-1)?.outline.at(-1)?.push(record);
+    }
+    return found;
+  }
+
+  const notes = new Map(pages(List.Notes).map((page) => [page.id, page]));
+  const slides = pages(List.Slides).map((slide, index) => {
+    const appendices = new Appendices();
+    const notesPage = notes.get(within(slide.record, Type.SlideAtom)[0]?.data.readUInt32LE(16) ?? 0);
+    if (notesPage) appendices.add("Speaker notes", pageText(notesPage, lookups));
+    for (const comment of within(slide.record, Type.Comment10))
+      appendices.add("Comments", signed(stringIn(comment, 0), stringIn(comment, 1)));
+    noteMargins(slide.record, appendices);
+    const isHidden = ((within(slide.record, Type.SlideShowSlideInfoAtom)[0]?.data.readUInt8(10) ?? 0) & 4) !== 0;
+    return numbered("Slide", index + 1, appendices.after(pageText(slide, lookups)), isHidden);
+  });
+  const common = new Appendices();
+  noteMargins(document, common);
+  return common.after(blocks(slides));
+}
+
+function pageText({ record, outline }: Page, lookups: Lookups): string {
+  const unplaced = new Set(outline);
+
+  function shapeText(shape: PptRecord): string {
+    if (shape.type === Type.SpgrContainer) return groupText(shape.children);
+    const [box] = within(shape, Type.ClientTextbox);
+    const records = outline[within(box, Type.OutlineTextRefAtom)[0]?.data.readUInt32LE() ?? -1];
+    if (records) unplaced.delete(records);
+    if (box) return pptText([...(records ?? box.children), ...within(shape, Type.StyleTextProp9Atom)], lookups);
+    if (within(shape, Type.ExternalObjectRefAtom).length > 0) return omitted("Embedded object");
+    const properties = propertiesOf(shape);
+    return properties.has(Property.Picture)
+      ? picture(properties.get(Property.Description))
+      : (properties.get(Property.WordArt) ?? "");
+  }
+
+  /** A group's first shape stands for the group. A table is a group of cells, and of lines that have no area. */
+  function groupText([group, ...shapes]: readonly PptRecord[]): string {
+    if (!propertiesOf(group).has(Property.Table)) return blocks(shapes.map(shapeText));
+    const rows = new Map<number, PlacedCell[]>();
+    for (const shape of shapes) {
+      const box = within(shape, Type.ChildAnchor)[0]?.data ?? Buffer.alloc(16);
+      const [left = 0, top = 0, right = 0, bottom = 0] = [0, 4, 8, 12].map((at) => box.readInt32LE(at));
+      if (right > left && bottom > top)
+        rows.set(top, [...(rows.get(top) ?? []), { text: shapeText(shape), left, right }]);
+    }
+    return tableByEdges([...rows].sort(([a], [b]) => a - b).map(([, cells]) => cells.sort((a, b) => a.left - b.left)));
+  }
+
+  const texts = within(record, Type.SpgrContainer).map(shapeText);
+  return blocks([...texts, ...[...unplaced].map((records) => pptText(records, lookups))]);
+}
+
+/** The properties that a shape has. Those that are text follow the list of all, in its order. */
+function propertiesOf(shape: PptRecord | undefined): Map<number, string> {
+  const properties = new Map<number, string>();
+  for (const { instance: count, data } of within(shape, Type.FOPT, Type.TertiaryFOPT)) {
+    for (let at = 0, textAt = 6 * count; at < 6 * count && at + 6 <= data.length; at += 6) {
+      const size = data.readUInt16LE(at) & 0x8000 ? data.readUInt32LE(at + 2) : 0;
+      properties.set(
+        data.readUInt16LE(at) & 0x3fff,
+        data.toString("utf16le", textAt, textAt + size).replaceAll("\0", ""),
+      );
+      textAt += size;
+    }
+  }
+  return properties;
+}
+
+function noteMargins(owner: PptRecord | undefined, appendices: Appendices): void {
+  for (const margins of within(owner, Type.HeadersFooters)) {
+    appendices.add("Page headers", stringIn(margins, 1));
+    appendices.add("Page footers", stringIn(margins, 2));
+  }
+}
+
+function stringIn(parent: PptRecord, instance: number): string {
+  return (
+    within(parent, Type.CString)
+      .find((each) => each.instance === instance)
+      ?.data.toString("utf16le") ?? ""
+  );
+}

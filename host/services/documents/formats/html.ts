@@ -1,0 +1,175 @@
+import { decodeText } from "../plain-text.ts";
+import { listMarker, spell } from "./markdown/counting.ts";
+import { blocks } from "./markdown/lines.ts";
+import { checkbox, heading, type Marks, omitted, picture } from "./markdown/marks.ts";
+import { mathMl } from "./markdown/math.ts";
+import { Prose } from "./markdown/prose.ts";
+import { table } from "./markdown/table.ts";
+import { elements, find, parseHtml, textIn, type XmlElement } from "./xml.ts";
+
+const NOT_TEXT = /^(script|style|template|title|rp|rt|xml|datalist)$/;
+const BLOCKS =
+  /^(address|article|aside|caption|center|dd|details|div|dl|dt|fieldset|figcaption|figure|footer|form|header|hr|legend|li|main|nav|p|section|summary|td|th|tr)$/;
+const EMBEDDED = /^(iframe|video|audio|embed)$/;
+const HIDING = /display\s*:\s*none|visibility\s*:\s*hidden|opacity\s*:\s*0\s*(?:;|!|$)/i;
+/** Mail also sets this around elements that have a size of their own. */
+const NO_SIZE = /font-size\s*:\s*0(?:px|pt|em)?\s*(?:;|!|$)/i;
+
+interface Context {
+  readonly marks: Marks;
+  readonly listDepth: number;
+  /** The declarations that the page's style sheets give each class. */
+  readonly classes: ReadonlyMap<string, string>;
+}
+
+/** A byte-order mark decides the encoding, then `encoding`, and then what the page declares. */
+export function decodeHtml(bytes: Buffer, encoding: string | undefined): string {
+  const declared = /<(?:meta[^<>]+charset|\?xml[^<>]+encoding)\s*=\s*["']?([\w-]+)/i.exec(
+    bytes.toString("latin1", 0, 65_536),
+  )?.[1];
+  // A page whose declaration can be read in this way is not in UTF-16, whatever it says.
+  return decodeText(bytes, encoding ?? (/^(utf-?16|unicode)/i.test(declared ?? "") ? undefined : declared));
+}
+
+/** `css` is that of style sheets outside the page. */
+export function htmlText(html: string, css: string = ""): string {
+  const page = parseHtml(html);
+  const classes = readClasses(css + find(page, "style").map(textIn).join(""));
+  const body = textOf(page, { marks: {}, listDepth: 0, classes });
+  const title = textIn(find(find(page, "head")[0], "title")[0])
+    .replace(/\s+/g, " ")
+    .trim();
+  return blocks([body.includes(title) ? "" : heading(1) + title, body]);
+}
+
+/** Only rules for a plain class count, and none under a condition such as `@media`. */
+function readClasses(css: string): Map<string, string> {
+  const classes = new Map<string, string>();
+  let [depth, selectors] = [0, ""];
+  for (const piece of css.replace(/\/\*.*?(?:\*\/|$)/gs, "").split(/(?<=[{}])/)) {
+    if (piece.endsWith("{")) selectors = ++depth === 1 ? piece.slice(0, -1) : "";
+    else if (piece.endsWith("}") && depth-- === 1) {
+      for (const selector of selectors.split(",")) {
+        const name = /^(?:span)?\.([\w-]+)$/.exec(selector.trim())?.[1];
+        if (name) classes.set(name, `${classes.get(name) ?? ""};${piece.slice(0, -1)}`.slice(-1000));
+      }
+    }
+  }
+  return classes;
+}
+
+function textOf(parent: XmlElement, context: Context): string {
+  const prose = new Prose();
+  readInside(parent, prose, context);
+  return prose.finish();
+}
+
+function readInside(parent: XmlElement, prose: Prose, context: Context): void {
+  for (const item of parent.children) {
+    if (typeof item === "string") prose.writeCollapsed(item, context.marks);
+    else if (!NOT_TEXT.test(item.name)) read(item, prose, within(item, context));
+  }
+}
+
+function within(element: XmlElement, context: Context): Context {
+  const { name, attributes } = element;
+  const { marks, classes } = context;
+  const style = [...(attributes.class ?? "").split(" ").map((each) => classes.get(each)), attributes.style].join(";");
+  const position = /^su[bp]$/.test(name) ? name : /vertical-align\s*:\s*(su[bp])/i.exec(style)?.[1];
+  const link = name === "a" && !/^(#|data:|javascript:|$)/i.test(attributes.href ?? "") ? attributes.href : marks.link;
+  return {
+    ...context,
+    marks: {
+      struck: marks.struck || /^(s|del|strike)$/.test(name) || style.includes("line-through"),
+      script: position ? (position === "sup" ? "raised" : "lowered") : marks.script,
+      hidden:
+        marks.hidden ||
+        "hidden" in attributes ||
+        HIDING.test(style) ||
+        (NO_SIZE.test(style) && elements(element).length === 0),
+      link,
+    },
+  };
+}
+
+function read(element: XmlElement, prose: Prose, context: Context): void {
+  const { name } = element;
+  const inline = inlineText(element);
+  const block = inline === undefined ? blockText(element, context) : undefined;
+  if (inline !== undefined) prose.write(inline, context.marks);
+  else if (block !== undefined) {
+    prose.addBlock(block);
+    prose.endParagraph();
+  } else if (BLOCKS.test(name) || name === "table") {
+    prose.endParagraph();
+    readInside(element, prose, context);
+    prose.endParagraph();
+  } else {
+    readInside(element, prose, context);
+    // What a link or an abbreviation shows under the pointer.
+    const tip = name === "a" || name === "abbr" ? element.attributes.title : undefined;
+    if (tip && !textIn(element).toLowerCase().includes(tip.toLowerCase()))
+      prose.write(` (${tip})`, { hidden: context.marks.hidden });
+  }
+}
+
+function inlineText(element: XmlElement): string | undefined {
+  const { name, attributes } = element;
+  if (name === "br") return "\n";
+  if (name === "img")
+    return picture(attributes.alt ?? attributes.title, attributes.src?.replace(/^\s*(data|cid):.*/is, ""));
+  if (name === "svg") return picture(find(element, "title", "text").map(textIn).join(" "));
+  if (name === "math") return mathMl(element);
+  if (EMBEDDED.test(name)) return omitted("Embedded object", attributes.title ?? attributes.src?.slice(0, 200));
+  if (name === "select") {
+    const options = find(element, "option");
+    const chosen = options.filter((option) => "selected" in option.attributes);
+    const shown = new Set(chosen.length > 0 ? chosen : options.slice(0, 1));
+    return ` ${options.map((option) => `${checkbox(shown.has(option))} ${textIn(option).trim()}`).join(" ")} `;
+  }
+  if (name !== "input") return undefined;
+  if (/^(checkbox|radio)$/i.test(attributes.type ?? "")) return checkbox("checked" in attributes);
+  return /^(hidden|password)$/i.test(attributes.type ?? "") || !attributes.value ? "" : ` ${attributes.value} `;
+}
+
+function blockText(element: XmlElement, context: Context): string | undefined {
+  const { name } = element;
+  if (/^h[1-6]$/.test(name))
+    return textOf(element, context)
+      .replace(/\n+/g, " ")
+      .replace(/^./, (first) => heading(Number(name[1])) + first);
+  if (name === "blockquote") return textOf(element, context).replace(/^(?=.)/gm, "> ");
+  if (name === "pre" && !context.marks.hidden && find(element, "a", "br").length === 0)
+    return `\`\`\`\n${textIn(element).replace(/^\n/, "").trimEnd()}\n\`\`\``;
+  if (name === "ul" || name === "ol") return listText(element, context);
+  return name === "table" ? tableText(element, context) : undefined;
+}
+
+function listText(list: XmlElement, context: Context): string {
+  const { listDepth } = context;
+  let count = Number(list.attributes.start ?? 1) - 1;
+  return blocks(
+    list.children.map((item) => {
+      const text = textOf({ ...list, children: [item] }, { ...context, listDepth: listDepth + 1 });
+      if (typeof item === "string" || item.name !== "li") return text;
+      count = Number(item.attributes.value) || count + 1;
+      return text && listMarker(listDepth, list.name === "ol" ? `${spell(count, list.attributes.type)}.` : "-") + text;
+    }),
+  );
+}
+
+/** Undefined for a table that only lays out a page, as in mail. */
+function tableText(element: XmlElement, context: Context): string | undefined {
+  const rows = find(element, "tr").map((row) => ({ row, cells: find(row, "td", "th") }));
+  const hasHeadings = rows.some(({ cells }) => cells.some(({ name }) => name === "th"));
+  const isLayout = rows.every(({ cells }) => cells.length < 2) || (!hasHeadings && find(element, "table").length > 0);
+  if (isLayout) return undefined;
+  const grid = rows.map(({ row, cells }) =>
+    cells.map((cell) => ({
+      text: textOf(cell, within(cell, within(row, context))),
+      columns: Number(cell.attributes.colspan),
+      rows: Number(cell.attributes.rowspan),
+    })),
+  );
+  return blocks([...elements(element, "caption").map((caption) => textOf(caption, context)), table(grid)]);
+}

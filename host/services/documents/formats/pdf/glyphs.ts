@@ -1,0 +1,133 @@
+import { inFont, type Marks } from "../markdown/marks.ts";
+import type { Box, Pdf } from "./pdfium.ts";
+
+const ObjectType = { Text: 1, Path: 2, Image: 3, Form: 5 } as const;
+const INVISIBLE = 3;
+/** PDFium's codes for a hyphen that ends a line. */
+const HYPHENS = [0x02, 0xfffe];
+const IDEOGRAPH = /[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]/;
+
+const PLAIN: Marks = {};
+const HIDDEN: Marks = { hidden: true };
+
+/** One character on a page, or a mark or a form's value that stands among them. */
+export interface Glyph {
+  text: string;
+  readonly box: Box;
+  /** Quarter turns to the left, from text that runs to the right. */
+  turns: number;
+  /** Where it stands on its baseline. */
+  readonly x: number;
+  readonly y: number;
+  readonly size: number;
+  readonly followsSpace: boolean;
+  marks: Marks;
+  readonly isStandIn?: boolean;
+  /** Labels of comments on it. */
+  labels?: string;
+}
+
+/** What a page draws besides text. */
+export interface Artwork {
+  readonly images: Box[];
+  /** Thin level lines, which may strike text. */
+  readonly rules: Box[];
+  /** All that could lie behind text. */
+  readonly backgrounds: Box[];
+}
+
+export function readArtwork(pdf: Pdf, page: number): Artwork {
+  const { api, out } = pdf;
+  const artwork: Artwork = { images: [], rules: [], backgrounds: [] };
+  const holdsImage = (form: number): boolean =>
+    api.FPDFFormObj_CountObjects(form) === 1 &&
+    api.FPDFPageObj_GetType(api.FPDFFormObj_GetObject(form, 0)) === ObjectType.Image;
+  for (let index = 0, count = api.FPDFPage_CountObjects(page); index < count; index++) {
+    const object = api.FPDFPage_GetObject(page, index);
+    const type = api.FPDFPageObj_GetType(object);
+    if (type === ObjectType.Text || !api.FPDFPageObj_GetBounds(object, out, out + 4, out + 8, out + 12)) continue;
+    const box = pdf.rectangle();
+    if (type === ObjectType.Path && box.top - box.bottom < 2.5) artwork.rules.push(box);
+    else if (type !== ObjectType.Path || !isWhite(pdf, object)) artwork.backgrounds.push(box);
+    if (type === ObjectType.Image || (type === ObjectType.Form && holdsImage(object))) artwork.images.push(box);
+  }
+  return artwork;
+}
+
+/** The page's characters in the order drawn, and how many of them their font gives no meaning for. */
+export function readGlyphs(pdf: Pdf, page: number, { backgrounds }: Artwork): { glyphs: Glyph[]; unmapped: number } {
+  const { api, out } = pdf;
+  const text = api.FPDFText_LoadPage(page);
+  api.FPDF_GetPageBoundingBox(page, out);
+  const paper = pdf.rectangle();
+  const glyphs: Glyph[] = [];
+  let [unmapped, followsSpace] = [0, false];
+  let style = { object: 0, turns: 0, size: 0, isHidden: false, isUnmapped: false };
+  for (let index = 0, count = api.FPDFText_CountChars(text); index < count; index++) {
+    const code = api.FPDFText_GetUnicode(text, index);
+    if (code === 0x20 || code === 0xa0 || code === 0x09) followsSpace = true;
+    if (code === 0x20 || code === 0xa0 || code === 0x09 || code === 0x0d || code === 0x0a) continue;
+    const object = api.FPDFText_GetTextObject(text, index);
+    api.FPDFText_GetCharOrigin(text, index, out, out + 8);
+    const [x, y] = [pdf.double(0), pdf.double(1)];
+    const isNewObject = object !== style.object;
+    if (isNewObject) {
+      api.FPDFText_GetMatrix(text, index, out);
+      const turns = Math.round(Math.atan2(pdf.float(1), pdf.float(0)) / (Math.PI / 2)) & 3;
+      const size = Math.abs(api.FPDFText_GetFontSize(text, index)) * Math.hypot(pdf.float(2), pdf.float(3)) || 1;
+      // Invisible text over a picture is what OCR has read in it, and white text over a colour can be seen.
+      const isBlank = api.FPDFTextObj_GetTextRenderMode(object) === INVISIBLE || isWhite(pdf, object);
+      const isHidden = isBlank && !backgrounds.some((box) => holds(box, x, y, size / 4));
+      style = { object, turns, size, isHidden, isUnmapped: api.FPDFText_HasUnicodeMapError(text, index) === 1 };
+    }
+    const sign = signOf(pdf, text, index, code);
+    // Some writers make bold by drawing each letter twice.
+    const last = glyphs.at(-1);
+    if (isNewObject && last?.text === sign && Math.hypot(last.x - x, last.y - y) < 0.1 * style.size) continue;
+    api.FPDFText_GetLooseCharBox(text, index, out);
+    const marks = style.isHidden || !holds(paper, x, y, style.size) ? HIDDEN : PLAIN;
+    glyphs.push({ text: sign, box: pdf.rectangle(), turns: style.turns, x, y, size: style.size, followsSpace, marks });
+    if (style.isUnmapped) unmapped++;
+    followsSpace = false;
+  }
+  api.FPDFText_ClosePage(text);
+  turnVerticalWriting(glyphs);
+  return { glyphs, unmapped };
+}
+
+function signOf(pdf: Pdf, text: number, index: number, code: number): string {
+  if (HYPHENS.includes(code)) return "-";
+  if (code < 0x20 || code > 0x10ffff) return "\ufffd";
+  if (code >> 8 !== 0xf0) return String.fromCodePoint(code);
+  const font = pdf.text((buffer, size) => pdf.api.FPDFText_GetFontInfo(text, index, buffer, size, 0), "latin1");
+  return inFont(String.fromCharCode(code), /Symbol|Wingdings|Webdings/.exec(font)?.[0]);
+}
+
+export function holds(box: Box, x: number, y: number, margin: number = 0): boolean {
+  return x >= box.left - margin && x <= box.right + margin && y >= box.bottom - margin && y <= box.top + margin;
+}
+
+function isWhite(pdf: Pdf, object: number): boolean {
+  const { api, out } = pdf;
+  if (!api.FPDFPageObj_GetFillColor(object, out, out + 4, out + 8, out + 12)) return false;
+  const colour = pdf.bytes(out, 12);
+  return [0, 4, 8].every((at) => colour.readUInt32LE(at) > 250);
+}
+
+/** Chinese and Japanese may run downwards in upright characters. That reads like a line turned to the right. */
+function turnVerticalWriting(glyphs: readonly Glyph[]): void {
+  for (let start = 0, end = 1; end <= glyphs.length; end++) {
+    const [above, below] = [glyphs[end - 1] as Glyph, glyphs[end]];
+    const drop = below ? (above.y - below.y) / above.size : 0;
+    if (
+      below &&
+      drop > 0.4 &&
+      drop < 1.3 &&
+      Math.abs(above.x - below.x) < 0.6 * above.size &&
+      IDEOGRAPH.test(above.text + below.text)
+    )
+      continue;
+    if (end - start >= 3) for (const glyph of glyphs.slice(start, end)) glyph.turns = 3;
+    start = end;
+  }
+}
