@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { servicesIn } from "../../host/frontends/onlyoffice/worker/abilities.ts";
+import { servicesIn } from "../../host/frontends/onlyoffice/worker/services.ts";
 import { puppet } from "../support/puppet.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
@@ -12,7 +12,7 @@ const ALIASES = ["model.ask", "editor.add_comment", "editor.add_footnote", "edit
 async function inEditor(script, { chunks = [], gapMs = 10, streams = true, commandMs = 0, signal } = {}) {
   const done = [];
   const note = (name) => async (detail) => void done.push(detail === undefined ? name : `${name} ${detail}`);
-  const desk = {
+  const page = {
     beginUndoStep: note("begin"),
     endUndoStep: note("end"),
     paste: note("paste"),
@@ -32,7 +32,7 @@ async function inEditor(script, { chunks = [], gapMs = 10, streams = true, comma
   };
   const tool = { credentials: [], services: Object.fromEntries(ALIASES.map((alias) => [alias, {}])) };
   let result;
-  puppet(guest, { tool, services: servicesIn("word", desk) })
+  puppet(guest, { tool, services: servicesIn("word", page) })
     .run({}, { signal })
     .then((settled) => {
       result = settled;

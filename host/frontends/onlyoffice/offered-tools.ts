@@ -4,11 +4,11 @@ import { createPolicy } from "../../state/policy/policy.ts";
 import { portableNames } from "../functions/names.ts";
 import { portableSchema } from "../functions/schema.ts";
 import { functionDefinition } from "../functions/toolset.ts";
-import { type Desk, EDITORS, type OfferedTool } from "./protocol.ts";
-import { servicesIn } from "./worker/abilities.ts";
+import { EDITORS, type OfferedTool, type Page } from "./protocol.ts";
+import { servicesIn } from "./worker/services.ts";
 
-/** Listing tools runs none. */
-const NO_DESK = {} as Desk;
+/** Stands in for the page while tools are listed, which runs no service. */
+const NO_PAGE = {} as Page;
 
 export function needsAccount(tool: ToolDefinition): boolean {
   return tool.credentials.some((need) => need.required);
@@ -17,7 +17,7 @@ export function needsAccount(tool: ToolDefinition): boolean {
 /** The tools that the host in an editor will offer a model, each with the editors that have its services. */
 export function offeredTools(source: Package): OfferedTool[] {
   const listings = EDITORS.map((editor) => {
-    const catalog = new Catalog([source], createPolicy(undefined), servicesIn(editor, NO_DESK), {});
+    const catalog = new Catalog([source], createPolicy(undefined), servicesIn(editor, NO_PAGE), {});
     return { editor, ids: catalog.offeredTo("loop_run").map((tool) => tool.id) };
   });
   const { tools } = source.definition;

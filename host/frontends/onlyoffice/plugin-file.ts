@@ -46,18 +46,18 @@ function configOf(definition: PackageDefinition, tools: readonly OfferedTool[]):
   };
 }
 
-/** The editor and its plugin manager write these texts into their own pages, and a package's author is a stranger. */
+/** Makes a package's text safe for the editor and its plugin manager, which write it into their pages as HTML. */
 function withoutMarkup(text: string): string {
   return text.replace(/[<>"&]/g, " ").replaceAll("'", "’");
 }
 
-/** The same for every export of a package, so that a later one replaces the earlier. */
+/** The plugin's id. It is the same for every export of a package, so that a later one replaces the earlier. */
 function guidOf(packageId: string): string {
   const hex = sha256(`toolcell:${packageId}`).toUpperCase();
   return `asc.{${hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5")}}`;
 }
 
-/** Toolcell's scripts come first, to hear each message before ONLYOFFICE's does. */
+/** An HTML page of the plugin. Toolcell's scripts come first, to hear each message before ONLYOFFICE's does. */
 function page(scripts: readonly string[], style: string): Uint8Array {
   const tags = [...scripts, "../v1/plugins.js"].map((script) => `<script src="${script}"></script>`).join("");
   return encodeText(

@@ -34,7 +34,7 @@ export interface ExportedPackage {
 
 export type ModelReply = { readonly text: string } | { readonly error: string };
 
-/** Any plugin can hear and send these, so none of them carries an approval. */
+/** Messages from the AI plugin's frame. Any plugin can hear and send them, so none carries an approval. */
 export type ToPlugin =
   | { readonly type: "ready" }
   | { readonly type: "call"; readonly id: string; readonly tool: string; readonly args: Json; readonly model?: string }
@@ -53,13 +53,13 @@ export function eventName(packageId: string, to: "plugin" | "agent"): string {
   return `toolcell_v1_${packageId}_to_${to}`;
 }
 
-/** `crypto.randomUUID` is missing on pages served over plain HTTP. */
+/** An id for a call or a question. `crypto.randomUUID` is missing on pages served over plain HTTP. */
 export function randomId(): string {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 /** What the plugin's page does for the host in its worker. It serves one call at a time. */
-export interface Desk {
+export interface Page {
   confirm(question: string, canRemember: boolean): Promise<Approval>;
   beginUndoStep(): Promise<void>;
   /** Without `keep`, the editor takes the step's changes back. */

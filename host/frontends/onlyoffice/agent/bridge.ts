@@ -1,4 +1,4 @@
-// All that Toolcell assumes of the AI plugin's internals, as of its version 3.2.3, which has no way to register a tool.
+// Adds Toolcell's tools to the AI plugin through its internals, because version 3.2.3 has no way to register a tool.
 // The AI plugin evaluates this in its own frame, as the source of a model provider. If it throws, no link is made,
 // and Toolcell's plugin tells the user.
 import type { Json } from "../../../core/common/json.ts";
@@ -40,7 +40,7 @@ export function addTools(packageId: string, tools: readonly OfferedTool[]): void
   linkTo(packageId);
 }
 
-/** After a provider's source, the AI plugin saves and reloads its settings, and so loses an integrator's models. */
+/** Skips the save and reload of settings that follows a provider's source, which would lose an integrator's models. */
 function keepSettings(): void {
   const { save, load } = AI.Storage;
   Object.assign(AI.Storage, { save: (): void => {}, load: (): void => {} });

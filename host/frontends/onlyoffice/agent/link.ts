@@ -20,7 +20,7 @@ declare const AI: {
 declare const window: { toolcellLinks?: Map<string, Link>; readonly AgentState?: { readonly isStopped: boolean } };
 
 const TICK_MS = 250;
-/** Ticks are counted, not time, because a hidden page's timers run seldom. */
+/** How long the plugin may be silent. It counts ticks and not time, because a hidden page's timers run seldom. */
 const MAX_SILENT_TICKS = 40;
 
 class Link {
@@ -112,7 +112,7 @@ function chatModel(): ModelRequest | null {
   return AI.Request.create(AI.ActionType.Chat, true);
 }
 
-/** Each helper file has its own copy of this code, but a frame can have only one listener for an event. */
+/** The frame's one link to a package. Each helper file has a copy of this code, but an event can have only one listener. */
 export function linkTo(packageId: string): Link {
   window.toolcellLinks ??= new Map();
   const link = window.toolcellLinks.get(packageId) ?? new Link(packageId);

@@ -13,7 +13,7 @@ interface DialogOptions<Answer> {
   readonly signal: AbortSignal;
 }
 
-/** By window id, which is random and which only the editor is told. */
+/** Each open dialog's button handler, by window id. The id is random, and only the editor is told it. */
 const openDialogs = new Map<string, (index: number) => void>();
 
 /** For `Asc.plugin.button`. The buttons are the editor's own, and only the editor can report them. */
@@ -21,7 +21,7 @@ export function pressButton(index: number, windowId?: string): void {
   openDialogs.get(windowId ?? "")?.(index);
 }
 
-/** Resolves with undefined if the dialog is closed without an answer. */
+/** Shows text with buttons. Resolves with undefined if the dialog is closed without an answer. */
 export function showDialog<Answer>(options: DialogOptions<Answer>): Promise<Answer | undefined> {
   const { text, buttons, modal, height, signal } = options;
   if (signal.aborted) return Promise.resolve(undefined);

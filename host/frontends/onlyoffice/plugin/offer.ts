@@ -6,7 +6,7 @@ declare const Asc: AscGlobal;
 /** agent/bridge.ts, bundled: it defines `toolcell`. */
 declare const BRIDGE_SOURCE: string;
 
-const PATIENCE_MS = 15_000;
+const OFFER_TIMEOUT_MS = 15_000;
 
 /**
  * Offers the tools to the AI plugin, now and whenever it starts, and tells the user if it does not take them.
@@ -25,7 +25,10 @@ Check that the AI plugin is installed and turned on. If it is, this plugin does 
     waiting.abort();
     waiting = new AbortController();
     const { signal } = waiting;
-    setTimeout(() => showDialog({ text, buttons: [["OK", true]], modal: false, height: 130, signal }), PATIENCE_MS);
+    setTimeout(
+      () => showDialog({ text, buttons: [["OK", true]], modal: false, height: 130, signal }),
+      OFFER_TIMEOUT_MS,
+    );
     Asc.plugin.sendEvent("ai_onCustomProviders", [{ name: "Toolcell", content }]);
     // A link that helper files or an earlier offer made answers this.
     send({ type: "hello" });

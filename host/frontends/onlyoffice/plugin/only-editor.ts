@@ -1,5 +1,5 @@
-// ONLYOFFICE's plugins.js obeys a message by its origin, and at first evaluates one from anywhere. Another frame could
-// so press a dialog's button. Importing this, ahead of plugins.js, lets only the editor's own messages through.
+// Lets only the editor's own messages into this page. Import it ahead of ONLYOFFICE's plugins.js, which trusts a message
+// by its origin and at first evaluates one from anywhere, so that another frame could press a dialog's button.
 window.addEventListener(
   "message",
   (event) => {

@@ -7,9 +7,9 @@ import { messageOf } from "../../../core/common/failure.ts";
 import type { AscGlobal } from "../asc.ts";
 import { type Editor, type ExportedPackage, eventName, type ToAgent, type ToPlugin } from "../protocol.ts";
 import type { WorkerHost } from "../worker/worker.ts";
-import { PageDesk } from "./desk.ts";
 import { pressButton } from "./dialog.ts";
 import { offerTools } from "./offer.ts";
+import { PluginPage } from "./page.ts";
 
 declare const Asc: AscGlobal;
 /** From `package.js`. A plugin that is loaded from `file:` cannot fetch, so its data is a script too. */
@@ -19,9 +19,9 @@ declare const WORKER_SOURCE: string;
 
 type CallMessage = Extract<ToPlugin, { type: "call" }>;
 
-const desk = new PageDesk(send);
+const page = new PluginPage(send);
 const calls = new Map<string, AbortController>();
-const inTurn = pLimit(1);
+const oneAtATime = pLimit(1);
 let starting: Promise<Remote<WorkerHost>> | undefined;
 
 function send(message: ToAgent): void {
@@ -33,7 +33,7 @@ async function startHost(): Promise<Remote<WorkerHost>> {
   const RemoteHost = wrap<typeof WorkerHost>(worker);
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message ?? "the page may not start a worker"));
-    new RemoteHost(TOOLCELL_PACKAGE, Asc.plugin.info.editorType as Editor, proxy(desk)).then(resolve, reject);
+    new RemoteHost(TOOLCELL_PACKAGE, Asc.plugin.info.editorType as Editor, proxy(page)).then(resolve, reject);
   });
 }
 
@@ -41,7 +41,7 @@ async function invoke({ tool, args, model }: CallMessage, signal: AbortSignal): 
   try {
     starting ??= startHost();
     const host = await starting;
-    desk.call = { author: model ?? "Toolcell", signal };
+    page.call = { author: model ?? "Toolcell", signal };
     const result = host.invoke(tool, args);
     if (signal.aborted) host.cancel();
     signal.addEventListener("abort", () => host.cancel());
@@ -52,11 +52,11 @@ async function invoke({ tool, args, model }: CallMessage, signal: AbortSignal): 
   }
 }
 
-/** One call at a time, as there is one selection and one undo history. */
+/** Runs a call and sends its result. Calls take turns, as there is one selection and one undo history. */
 async function serve(message: CallMessage): Promise<void> {
   const controller = new AbortController();
   calls.set(message.id, controller);
-  const result = await inTurn(() => invoke(message, controller.signal));
+  const result = await oneAtATime(() => invoke(message, controller.signal));
   calls.delete(message.id);
   send({ type: "result", id: message.id, result });
 }
@@ -67,9 +67,9 @@ window.addEventListener("DOMContentLoaded", () => {
     Asc.plugin.attachEditorEvent(eventName(TOOLCELL_PACKAGE.definition.id, "plugin"), (message: ToPlugin) => {
       if (message.type === "ready") accepted();
       else if (message.type === "call") serve(message);
-      else if (message.type === "chunk" || message.type === "answer") desk.hear(message);
+      else if (message.type === "chunk" || message.type === "answer") page.receive(message);
       else if (message.type === "cancel") calls.get(message.id)?.abort();
-      else if (calls.has(message.id)) send({ type: "pong", id: message.id, editing: desk.editing });
+      else if (calls.has(message.id)) send({ type: "pong", id: message.id, editing: page.editing });
     });
     const accepted = offerTools(TOOLCELL_PACKAGE, send);
   };

@@ -2,7 +2,7 @@ import type { ServiceContext } from "../../../core/call/service.ts";
 import { CallError } from "../../../core/common/failure.ts";
 import { MIB } from "../../../core/common/limits.ts";
 import type { CommandName, Scope } from "../plugin/commands.ts";
-import type { Desk } from "../protocol.ts";
+import type { Page } from "../protocol.ts";
 
 /** For one answer of the model, and for all that a call writes to one place. */
 const MAX_CHARACTERS = MIB;
@@ -20,13 +20,13 @@ type Written = Pick<Scope, "text" | "target">;
  * still. The step closes when the call ends, and is taken back unless the call succeeded.
  */
 export class Editing {
-  readonly #desk: Desk;
+  readonly #page: Page;
   readonly #context: ServiceContext;
   readonly #written = new Map<CommandName, Written>();
   #begun = false;
 
-  constructor(desk: Desk, context: ServiceContext) {
-    this.#desk = desk;
+  constructor(page: Page, context: ServiceContext) {
+    this.#page = page;
     this.#context = context;
   }
 
@@ -46,7 +46,7 @@ export class Editing {
   footnote(text: string): Promise<void> {
     return this.#append("addFootnote", text, async ({ added, target }) => {
       const footnote = target ?? (await this.#run("addFootnote", {}));
-      await this.#inStep(() => this.#desk.paste(added));
+      await this.#inStep(() => this.#page.paste(added));
       return footnote;
     });
   }
@@ -83,7 +83,7 @@ export class Editing {
   }
 
   async #run(command: CommandName, data: Partial<Scope>): Promise<string> {
-    const result = await this.#inStep(() => this.#desk.command(command, data));
+    const result = await this.#inStep(() => this.#page.command(command, data));
     if (typeof result === "string") return result;
     const message =
       "The editor cannot do this here. The document may be locked or busy, or the cursor in a place that does not allow it.";
@@ -93,8 +93,8 @@ export class Editing {
   async #inStep<T>(work: () => Promise<T>): Promise<T> {
     if (!this.#begun) {
       this.#begun = true;
-      this.#context.onFinish((succeeded) => this.#desk.endUndoStep(succeeded));
-      await this.#desk.beginUndoStep();
+      this.#context.onFinish((succeeded) => this.#page.endUndoStep(succeeded));
+      await this.#page.beginUndoStep();
     }
     // The step may have been taken back meanwhile, and nothing may follow that.
     this.#context.call.deadline.throwIfEnded();

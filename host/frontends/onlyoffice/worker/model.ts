@@ -4,34 +4,34 @@ import type { Deadline } from "../../../core/common/deadline.ts";
 import { CallError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { truncate } from "../../../core/common/text.ts";
-import type { Desk, ModelReply } from "../protocol.ts";
+import type { ModelReply, Page } from "../protocol.ts";
 import { checkLength } from "./editing.ts";
 
 const MAX_QUESTIONS = 16;
 const MIN_PAUSE_MS = 100;
-/** Pauses grow with the answer's age, so that one of an hour still takes under 200 of a call's service calls. */
+/** The pause between pulls, as a share of the answer's age, so that an hour's answer takes under 200 service calls. */
 const PAUSE_PER_AGE = 1 / 20;
 const THOUGHTS = { open: "<think>", close: "</think>" };
 
 /** One call's questions to the user's model. A guest starts one, then pulls its answer piece by piece. */
 export class Model {
-  readonly #desk: Desk;
+  readonly #page: Page;
   readonly #context: ServiceContext;
   #questions = 0;
   #answer: Answer | undefined;
 
-  constructor(desk: Desk, context: ServiceContext) {
-    this.#desk = desk;
+  constructor(page: Page, context: ServiceContext) {
+    this.#page = page;
     this.#context = context;
   }
 
-  /** Stops the answer before, if it is still coming. */
+  /** Asks a question, and stops the earlier answer if it is still coming. */
   async start(prompt: string): Promise<JsonObject> {
     if (++this.#questions > MAX_QUESTIONS) {
       throw new CallError("operation_failed", "too_many_questions", `A call may ask the model ${MAX_QUESTIONS} times.`);
     }
-    if (!this.#answer) this.#context.onFinish(() => this.#desk.stopModel());
-    this.#answer = new Answer(this.#desk, prompt, this.#context.call.deadline);
+    if (!this.#answer) this.#context.onFinish(() => this.#page.stopModel());
+    this.#answer = new Answer(this.#page, prompt, this.#context.call.deadline);
     return { text: "", done: false };
   }
 
@@ -50,14 +50,14 @@ class Answer {
   #firstPulledAt: number | undefined;
   #onChunk: (() => void) | undefined;
 
-  constructor(desk: Desk, prompt: string, deadline: Deadline) {
+  constructor(page: Page, prompt: string, deadline: Deadline) {
     this.#deadline = deadline;
-    const hear = (chunk: string): void => {
+    const receive = (chunk: string): void => {
       this.#streamed += chunk;
       deadline.noteProgress();
       this.#onChunk?.();
     };
-    this.#finished = desk.askModel(prompt, proxy(hear)).then((reply) => {
+    this.#finished = page.askModel(prompt, proxy(receive)).then((reply) => {
       this.#reply = reply;
     });
   }

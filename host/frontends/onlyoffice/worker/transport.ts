@@ -2,7 +2,7 @@ import type { HopRequest, TransportReply } from "../../../core/egress/egress.ts"
 import { requirePublic } from "../../../core/egress/public-address.ts";
 import { refusal } from "../../../core/egress/refusal.ts";
 
-/** The last hop in a browser, which shows neither the address behind a name nor where a redirect leads. */
+/** Sends a request from a browser, which shows neither the address behind a name nor where a redirect leads. */
 export async function fetchTransport({ method, url, headers, body, deadline }: HopRequest): Promise<TransportReply> {
   const { protocol, hostname } = new URL(url);
   if (protocol !== "https:") throw refusal("target_not_allowed", "only HTTPS is allowed");
@@ -24,7 +24,7 @@ export async function fetchTransport({ method, url, headers, body, deadline }: H
   return { status: reply.status, headers: received, body: reply.body ? readAll(reply.body) : new Uint8Array() };
 }
 
-/** A stream is not iterable before Chromium 124. */
+/** Iterates over a stream, which Chromium cannot do itself before version 124. */
 async function* readAll(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
   const reader = stream.getReader();
   for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;

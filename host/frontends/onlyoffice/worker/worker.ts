@@ -10,20 +10,20 @@ import { createPortableSandbox } from "../../../core/sandbox/portable.ts";
 import { approvalQuestion } from "../../../state/grants/question.ts";
 import { createState } from "../../../state/state.ts";
 import { forgive } from "../../functions/forgive.ts";
-import type { Desk, Editor, ExportedPackage } from "../protocol.ts";
-import { abilitiesOf, servicesIn } from "./abilities.ts";
+import type { Editor, ExportedPackage, Page } from "../protocol.ts";
+import { describeServices, servicesIn } from "./services.ts";
 import { fetchTransport } from "./transport.ts";
 
 export class WorkerHost {
   readonly #definition: PackageDefinition;
-  readonly #desk: Desk;
+  readonly #page: Page;
   readonly #host: Host;
   #running: AbortController | undefined;
 
-  constructor({ definition, module }: ExportedPackage, editor: Editor, page: Desk) {
+  constructor({ definition, module }: ExportedPackage, editor: Editor, page: Page) {
     const prepared = async (): Promise<Uint8Array> => fromByteString(atob(module));
     this.#definition = definition;
-    this.#desk = page;
+    this.#page = page;
     this.#host = createRuntime({
       // Whoever uses the editor has accepted no package, so every tool asks first.
       packages: [{ definition, trust: "named", component: prepared }],
@@ -50,9 +50,9 @@ export class WorkerHost {
   }
 
   #approve(request: ApprovalRequest): Promise<Approval> {
-    const abilities = abilitiesOf(this.#tool(request.tool)?.services ?? {}).join(", ");
-    const question = approvalQuestion(request) + (abilities && `\nIn the editor it can only: ${abilities}`);
-    return this.#desk.confirm(question, request.canRemember);
+    const can = describeServices(this.#tool(request.tool)?.services ?? {}).join(", ");
+    const question = approvalQuestion(request) + (can && `\nIn the editor it can only: ${can}`);
+    return this.#page.confirm(question, request.canRemember);
   }
 }
 

@@ -3,7 +3,7 @@
 import type { Service, ServiceContext, Services } from "../../../core/call/service.ts";
 import { type Json, type JsonObject, member } from "../../../core/common/json.ts";
 import { requiredText } from "../../../services/params.ts";
-import { type Desk, EDITORS, type Editor } from "../protocol.ts";
+import { EDITORS, type Editor, type Page } from "../protocol.ts";
 import { Editing } from "./editing.ts";
 import { Model } from "./model.ts";
 
@@ -13,7 +13,7 @@ interface Tools {
   readonly model: Model;
 }
 
-interface Ability {
+interface EditorService {
   /** Follows "it can". */
   readonly words: string;
   readonly editors: readonly Editor[];
@@ -21,16 +21,21 @@ interface Ability {
   run(tools: Tools, params: JsonObject): Promise<Json>;
 }
 
-function reader(editor: Editor, words: string, read: (editing: Editing) => Promise<string>): Ability {
+function reader(editor: Editor, words: string, read: (editing: Editing) => Promise<string>): EditorService {
   return { words, editors: [editor], writes: false, run: async ({ editing }) => ({ text: await read(editing) }) };
 }
 
-function writer(editor: Editor, words: string, write: (editing: Editing, text: string) => Promise<void>): Ability {
-  const run: Ability["run"] = ({ editing }, params) => write(editing, requiredText(params, "text")).then(() => ({}));
+function writer(
+  editor: Editor,
+  words: string,
+  write: (editing: Editing, text: string) => Promise<void>,
+): EditorService {
+  const run: EditorService["run"] = ({ editing }, params) =>
+    write(editing, requiredText(params, "text")).then(() => ({}));
   return { words, editors: [editor], writes: true, run };
 }
 
-const ABILITIES: Readonly<Record<string, Ability>> = {
+const SERVICES: Readonly<Record<string, EditorService>> = {
   "editor.read_selection": reader("word", "read the selection", (editing) => editing.read("readSelection")),
   "editor.read_formula": reader("cell", "read the cell's formula", (editing) => editing.read("readFormula")),
   "editor.read_slide": reader("slide", "read the slide", (editing) => editing.read("readSlide")),
@@ -48,23 +53,23 @@ const ABILITIES: Readonly<Record<string, Ability>> = {
   "editor.add_notes": writer("slide", "add speaker notes", (editing, text) => editing.notes(text)),
 };
 
-export function servicesIn(editor: Editor, desk: Desk): Services {
+export function servicesIn(editor: Editor, page: Page): Services {
   const byCall = new WeakMap<ServiceContext, Tools>();
-  function serviceFor({ writes, run }: Ability): Service {
+  function serviceFor({ writes, run }: EditorService): Service {
     return {
       writes,
       run: async (params, context) => {
-        const tools = byCall.get(context) ?? { editing: new Editing(desk, context), model: new Model(desk, context) };
+        const tools = byCall.get(context) ?? { editing: new Editing(page, context), model: new Model(page, context) };
         byCall.set(context, tools);
         return run(tools, params);
       },
     };
   }
-  const available = Object.entries(ABILITIES).filter(([, { editors }]) => editors.includes(editor));
-  return Object.fromEntries(available.map(([alias, ability]) => [alias, serviceFor(ability)]));
+  const available = Object.entries(SERVICES).filter(([, { editors }]) => editors.includes(editor));
+  return Object.fromEntries(available.map(([alias, service]) => [alias, serviceFor(service)]));
 }
 
 /** What a tool's declared services let it do, in words for a person. */
-export function abilitiesOf(declared: Readonly<Record<string, JsonObject>>): string[] {
-  return Object.entries(ABILITIES).flatMap(([alias, { words }]) => (member(declared, alias) ? [words] : []));
+export function describeServices(declared: Readonly<Record<string, JsonObject>>): string[] {
+  return Object.entries(SERVICES).flatMap(([alias, { words }]) => (member(declared, alias) ? [words] : []));
 }

@@ -1,6 +1,6 @@
 import type { Approval } from "../../../core/gate/approval.ts";
 import type { AscGlobal } from "../asc.ts";
-import { type Desk, type ModelReply, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
+import { type ModelReply, type Page, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
 import { COMMANDS, type CommandName, type Scope } from "./commands.ts";
 import { showDialog } from "./dialog.ts";
 
@@ -14,7 +14,7 @@ interface Question {
 
 const ALWAYS = "Allow in this document";
 
-export class PageDesk implements Desk {
+export class PluginPage implements Page {
   /** The call that is being served: who signs its comments, and what cancels it. */
   call: { readonly author: string; readonly signal: AbortSignal } = { author: "", signal: AbortSignal.abort() };
   /** Whether an undo step is open. */
@@ -68,10 +68,10 @@ export class PageDesk implements Desk {
   async stopModel(): Promise<void> {
     if (!this.#question) return;
     this.#send({ type: "stop", id: this.#question.id });
-    this.hear({ type: "answer", id: this.#question.id, reply: { error: "it was stopped" } });
+    this.receive({ type: "answer", id: this.#question.id, reply: { error: "it was stopped" } });
   }
 
-  hear(message: Extract<ToPlugin, { type: "chunk" | "answer" }>): void {
+  receive(message: Extract<ToPlugin, { type: "chunk" | "answer" }>): void {
     const question = this.#question;
     if (question?.id !== message.id) return;
     if (message.type === "chunk") {
