@@ -24,6 +24,7 @@ export async function buildBrowser(): Promise<void> {
 
   const define = {
     WORKER_SOURCE: JSON.stringify(await bundle("worker/worker.ts")),
+    EDITOR_SOURCE: JSON.stringify(await bundle("editor/main.ts", { globalName: "toolcell" })),
     BRIDGE_SOURCE: JSON.stringify(await bundle("agent/bridge.ts", { globalName: "toolcell" })),
   };
   mkdirSync("dist/onlyoffice", { recursive: true });

@@ -18,6 +18,7 @@ export async function exportPlugin(name: string) {
   return { files: unzipSync(readFileSync(join(out, plugin))), helpers: join(out, "helpers") };
 }
 
+const EDITOR_SCRIPTS = ["documents.js", "text.js", "sheet.js", "slides.js", "editor.js"];
 const standIn = (name: string) => readFileSync(new URL(`stand-in/${name}`, import.meta.url), "utf8");
 const pageOf = (...scripts: string[]) => `<body>${scripts.map((src) => `<script src="${src}"></script>`).join("")}`;
 
@@ -45,12 +46,12 @@ async function serve(files) {
 export async function openOffice(browser, exported, options = {}) {
   const { type = "word", doc = {}, helpers = false, sealed = false, start = ["ai", "toolcell"] } = options;
   const files = {
-    "/": pageOf("/document.js", "/editor.js"),
+    "/": pageOf(...EDITOR_SCRIPTS.map((name) => `/${name}`)),
     "/ai.html": pageOf("/v1/plugins.js", "/ai.js", "/helpers.js"),
     "/other.html": pageOf("/v1/plugins.js"),
     "/helpers.js": helpers ? joinHelpers(exported.helpers, type) : "",
     "/v1/plugins.js": standIn("plugins.js"),
-    ...Object.fromEntries(["document.js", "editor.js", "ai.js"].map((name) => [`/${name}`, standIn(name)])),
+    ...Object.fromEntries([...EDITOR_SCRIPTS, "ai.js"].map((name) => [`/${name}`, standIn(name)])),
     ...Object.fromEntries(Object.entries(exported.files).map(([name, bytes]) => [`/toolcell/${name}`, bytes])),
   };
   const origin = await serve(files);
@@ -73,7 +74,9 @@ export async function openOffice(browser, exported, options = {}) {
   const page = await context.newPage();
   page.on("pageerror", (error) => errors.push(error.message));
   await page.goto(`${origin}/?type=${type}`);
-  await page.evaluate((given) => Object.assign(window.doc, given), doc);
+  const load = (given) =>
+    page.evaluate((given) => void Object.assign(window, { doc: documentType.load(given) }), given);
+  await load(doc);
 
   const ai = (work, argument?) => page.frame("ai").evaluate(work, argument);
   const office = {
@@ -85,7 +88,9 @@ export async function openOffice(browser, exported, options = {}) {
     },
     stop: (name: string) => page.evaluate((plugin) => stopPlugin(plugin), name),
     tools: () => ai(() => listTools().map((tool) => tool.name)),
-    doc: () => page.evaluate(() => window.doc),
+    load,
+    doc: () => page.evaluate(() => documentType.show()),
+    person: (...action) => page.evaluate((action) => person(...action), action),
     steps: () => page.evaluate(() => ({ closed: editor.undo.length, open: editor.groups.length })),
     dialog: page.locator("dialog"),
     async dialogText() {
@@ -102,6 +107,23 @@ export async function openOffice(browser, exported, options = {}) {
       ai(([name, args, script]) => Object.assign(model, { script }) && callTool(name, args), [name, args, script]),
     async allow(name: string, args, script = [], label = "Allow once") {
       return (await Promise.all([office.call(name, args, script), office.press(label)]))[0];
+    },
+    /** Allows a call, and has the person do something while the model is in the middle of its answer. */
+    async meanwhile(name: string, args, [first, ...rest], act) {
+      await ai(() => delete model.resume);
+      const called = office.allow(name, args, [first, { wait: true }, ...rest]);
+      await eventually(() => ai(() => Boolean(model.resume))).toBe(true);
+      // Time for a first piece to reach the document, were it written as it comes.
+      await page.waitForTimeout(200);
+      await act();
+      await ai(() => model.resume());
+      return called;
+    },
+    /** Presses Stop in the chat, and waits until the call has ended. */
+    async stopAgent() {
+      await page.evaluate(() => editor.events.splice(0));
+      await ai(() => Object.assign(AgentState, { isStopped: true }));
+      await eventually(() => page.evaluate(() => editor.events.some(({ type }) => type === "result"))).toBe(true);
     },
   };
   for (const name of start) await office.start(name);

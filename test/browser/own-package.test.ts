@@ -18,11 +18,11 @@ test.each([
   ["spins", "cpu_limit"],
   ["grows", "memory_limit"],
   ["oversteps", "service_not_allowed"],
-])("a tool that writes a comment and then %s is stopped, and its comment taken back", async (how, code) => {
-  const office = await openOffice(browser, exported, { doc: { text: "Word\n", selection: [0, 4] } });
+])("a tool that writes a comment and then %s is stopped, and its comment is never written", async (how, code) => {
+  const office = await openOffice(browser, exported, { doc: { text: "Word" } });
   expect((await office.allow("sample_misbehave", { how })).error).toContain(`(${code})`);
-  expect(await office.page.evaluate(() => editor.edits)).toBe(1);
-  expect(await office.doc()).toMatchObject({ text: "Word\n", comments: [] });
+  expect(await office.page.evaluate(() => editor.edits)).toBe(0);
+  expect(await office.doc()).toMatchObject({ text: "Word", comments: [] });
   expect(await office.steps()).toEqual({ closed: 0, open: 0 });
 });
 

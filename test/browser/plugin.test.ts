@@ -13,8 +13,7 @@ const COMMENT = "office_comment_text";
 const WORD_TOOLS = [COMMENT, "office_rewrite_text"];
 const EXPLAIN = { prompt: "Explain" };
 const DONE = { told: { result: { text: "Done." } } };
-const open = (options = {}) =>
-  openOffice(browser, exported, { doc: { text: "Word\n", selection: [0, 4] }, ...options });
+const open = (options = {}) => openOffice(browser, exported, { doc: { text: "Word" }, ...options });
 
 describe("approval", () => {
   test("shows the arguments as text, and a denied call touches nothing", async () => {
@@ -26,7 +25,7 @@ describe("approval", () => {
     expect(question).toContain("can only: read the selection, ask your model, add a comment, add a footnote\n");
     await office.press("Deny");
     expect((await called).error).toContain("(approval_declined)");
-    expect(await office.page.evaluate(() => editor.commands)).toEqual([]);
+    expect(await office.page.evaluate(() => editor.edits)).toBe(0);
     expect(await office.ai(() => model.prompts)).toEqual([]);
   });
 

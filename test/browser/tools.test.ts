@@ -9,57 +9,61 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-const TEXT = "Entropy always grows.\n\nOrder has a price.\nThe end.\n";
+const TEXT = "Entropy always grows.\n\nOrder has a price.\nThe end.";
+const COMMENT = "office_comment_text";
+const REWRITE = "office_rewrite_text";
 const EXPLAIN = { prompt: "Explain" };
 const ONE_STEP = { closed: 1, open: 0 };
 const NO_STEP = { closed: 0, open: 0 };
-const openText = (doc = {}) => openOffice(browser, exported, { doc: { text: TEXT, selection: [0, 14], ...doc } });
-
-/** Starts a call, and returns once the first part of its answer is in the document. */
-async function halfway(office, args = EXPLAIN) {
-  const called = office.allow("office_comment_text", args, ["\n", "First", { wait: true }, " second", " third"]);
-  await eventually(async () => JSON.stringify(await office.doc())).toContain('"First"');
-  return { called };
-}
+const SELECTED = TEXT.replace("Entropy always", "‹$&›");
+const openText = (doc = {}) => openOffice(browser, exported, { doc: { text: SELECTED, ...doc } });
 
 describe("comment_text", () => {
-  test("streams the model's answer into one comment, as one undo step", async () => {
+  test("writes the whole answer on the text that was selected, while the person types elsewhere", async () => {
     const office = await openText();
-    const { called } = await halfway(office);
-    expect(await office.steps()).toEqual({ closed: 0, open: 1 });
-    await office.ai(() => model.resume());
-    expect(await called).toEqual({ told: { result: { text: "First second third" } } });
-    expect(await office.ai(() => model.prompts)).toEqual(["Explain:\nEntropy always"]);
-    expect((await office.doc()).comments).toEqual([
-      { id: "c0", text: "First second third", author: "Test model", on: "Entropy always" },
-    ]);
-    expect(await office.steps()).toEqual(ONE_STEP);
+    const told = await office.meanwhile(COMMENT, EXPLAIN, ["\nFirst", " second"], async () => {
+      await office.person("click", 3, 8);
+      await office.person("type", " Typed");
+    });
+    expect(told).toEqual({ told: { result: { text: "First second" } } });
+    expect(await office.ai(() => model.prompts)).toEqual([expect.stringMatching(/Explain:\nEntropy always$/)]);
+    expect(await office.doc()).toMatchObject({
+      text: `${TEXT} Typed`,
+      comments: [{ text: "First second", author: "Test model", on: "Entropy always" }],
+    });
+    expect(await office.page.evaluate(() => doc.selection.flat())).toEqual([3, 8, 3, 8]);
+    expect(await office.steps()).toEqual({ closed: 2, open: 0 });
   });
 
-  test("streams into one footnote, about the current word if nothing is selected", async () => {
-    const office = await openText({ selection: [10, 10] });
-    const { called } = await halfway(office, { ...EXPLAIN, type: "footnote" });
-    await office.ai(() => model.resume());
-    await called;
-    expect(await office.ai(() => model.prompts)).toEqual(["Explain:\nalways"]);
-    expect(await office.doc()).toMatchObject({ text: TEXT, comments: [], footnotes: ["First second third"] });
+  test.each([
+    ["in a word", "Entropy al‹›ways grows.", "Entropy always^ grows."],
+    ["after a full stop", "Entropy always grows.‹›", "Entropy always grows^."],
+  ])("writes one footnote on a word if the cursor is %s", async (_, text, after) => {
+    const office = await openText({ text });
+    await office.allow(COMMENT, { ...EXPLAIN, type: "footnote" }, ["First", " second"]);
+    expect(await office.doc()).toMatchObject({ text: after, comments: [], footnotes: ["First second"] });
     expect(await office.steps()).toEqual(ONE_STEP);
   });
 
   test("keeps text that looks like code as text, and out of every command", async () => {
-    const code = "\"); Api.GetDocument().AddFootnote(); ('\\ </script> \u2028 $& 😀";
+    const code = "\"); Api.GetDocument().AddFootnote(); import x; ('\\ </script> \u2028 $& 😀";
     const office = await openText();
-    await office.allow("office_comment_text", { prompt: code }, [code]);
+    await office.allow(COMMENT, { prompt: code }, [code]);
     expect(await office.doc()).toMatchObject({ comments: [{ text: code }], footnotes: [] });
     expect((await office.page.evaluate(() => editor.commands)).join()).not.toContain("script>");
   });
 
-  test("takes its changes back and stops the model when the user stops the agent", async () => {
+  test("shows the model all of a long text", async () => {
+    const office = await openText({ text: "Word" });
+    const prompt = `Start ${"long ".repeat(30_000)}`;
+    await office.allow(COMMENT, { prompt }, ["Done."]);
+    expect(await office.ai(() => model.prompts[0].includes("Start"))).toBe(true);
+  });
+
+  test("changes nothing and stops the model when the user stops the agent", async () => {
     const office = await openText();
-    const { called } = await halfway(office);
-    await office.ai(() => Object.assign(AgentState, { isStopped: true }));
-    expect((await called).error).toContain("(cancelled)");
-    await office.ai(() => model.resume());
+    const { error } = await office.meanwhile(COMMENT, EXPLAIN, ["First", " second"], office.stopAgent);
+    expect(error).toContain("(cancelled)");
     await eventually(() => office.ai(() => model.aborted)).toBe(true);
     expect((await office.doc()).comments).toEqual([]);
     expect(await office.steps()).toEqual(NO_STEP);
@@ -67,73 +71,197 @@ describe("comment_text", () => {
 
   test("leaves no step open when the plugin is turned off during a call", async () => {
     const office = await openText();
-    const { called } = await halfway(office);
-    await eventually(() => office.page.evaluate(() => editor.events.some((event) => event.editing))).toBe(true);
-    await office.stop("toolcell");
-    expect((await called).error).toContain("(plugin_unavailable)");
-    await eventually(office.steps).toEqual(NO_STEP);
+    const { error } = await office.meanwhile(COMMENT, EXPLAIN, ["First"], () => office.stop("toolcell"));
+    expect(error).toContain("(plugin_unavailable)");
+    expect(await office.steps()).toEqual(NO_STEP);
   });
 
   test.each([
     ["the model fails", {}, ["Half", { error: "quota used up" }], /quota used up.*model_failed/],
     ["no model is chosen", {}, null, /no model is chosen.*model_failed/],
     ["the answer is blank", {}, [" \n"], /empty.*model_failed/],
-    ["there is no word at the cursor", { selection: [22, 22] }, ["A"], /nothing_selected/],
-    ["the cursor is where no footnote can go", { cursorIn: "header" }, ["A"], /editor_refused/],
+    ["there is no word at the cursor", { text: TEXT.replace("\n\n", "\n‹›\n") }, ["A"], /nothing_selected/],
+    ["the cursor is where no footnote can go", { inHeader: true }, ["A"], /editor_refused/],
   ])("changes nothing and says why when %s", async (_, doc, script, reason) => {
     const office = await openText(doc);
-    expect((await office.allow("office_comment_text", { ...EXPLAIN, type: "footnote" }, script)).error).toMatch(reason);
+    expect((await office.allow(COMMENT, { ...EXPLAIN, type: "footnote" }, script)).error).toMatch(reason);
     expect(await office.doc()).toMatchObject({ text: TEXT, footnotes: [] });
     expect(await office.steps()).toEqual(NO_STEP);
   });
 
   test("says so when the editor is blocked", async () => {
     const office = await openText();
-    await office.page.evaluate(() => Object.assign(editor, { blocked: true }));
-    expect((await office.allow("office_comment_text", EXPLAIN, ["A"])).error).toContain("(editor_refused)");
+    const block = () => office.page.evaluate(() => void Object.assign(editor, { blocked: true }));
+    expect((await office.meanwhile(COMMENT, EXPLAIN, ["A"], block)).error).toContain("(editor_refused)");
+    expect((await office.call(COMMENT, EXPLAIN, ["A"])).error).toContain("(editor_refused)");
     expect(await office.steps()).toEqual(NO_STEP);
   });
 });
 
-test.each([
-  ["a word with its space", [8, 15], "only", "Entropy only grows.\n\nOrder has a price.\nThe end.\n"],
-  [
-    "part of a paragraph by two lines",
-    [0, 7],
-    "Dis\norder",
-    "Dis order always grows.\n\nOrder has a price.\nThe end.\n",
-  ],
-  ["paragraphs around an empty one", [0, 42], "One.\nTwo.", "One.\n\nTwo.\nThe end.\n"],
-  ["paragraphs by more of them", [0, 42], "One.\r\n\r\nTwo.\r\nThree.", "One.\n\nTwo.\nThree.\nThe end.\n"],
-])("rewrite_text replaces %s", async (_, selection, answer, text) => {
-  const office = await openText({ selection });
-  await office.allow("office_rewrite_text", { prompt: "Shorten" }, [...answer]);
-  expect((await office.doc()).text).toBe(text);
-  expect(await office.steps()).toEqual(ONE_STEP);
-});
+describe("rewrite_text", () => {
+  const TABLE = "|Name|Age|\n|Ann|30|";
+  const LIST = "- One apple.\n- Two pears.\n- Three plums.";
 
-test("explain_formula comments on the cell, and replies to a comment that is there", async () => {
-  const office = await openOffice(browser, exported, { type: "cell", doc: { cell: { formula: "=SUM(A1:A3)" } } });
-  expect(await office.tools()).toEqual(["office_explain_formula"]);
-  await office.allow("office_explain_formula", {}, ["Adds ", "three cells."]);
-  await office.allow("office_explain_formula", {}, ["A ", "total."]);
-  expect((await office.ai(() => model.prompts))[0]).toMatch(/:\n=SUM\(A1:A3\)$/);
-  expect((await office.doc()).cell.comment).toEqual({
-    text: "Adds three cells.",
-    author: "Test model",
-    replies: [{ text: "A total.", author: "Test model" }],
+  /** Each row has a text, the model's answer, and the text that results or why it stays as it is. */
+  async function expectRewrites(rows, doc = {}) {
+    const office = await openText();
+    await office.allow(REWRITE, EXPLAIN, [], "Allow in this document");
+    for (const [text, answer, expected] of rows) {
+      await office.load({ text, ...doc });
+      const [before, { closed }] = [await office.doc(), await office.steps()];
+      const { error } = await office.call(REWRITE, EXPLAIN, [answer].flat());
+      const refused = expected instanceof RegExp;
+      expect({ error, text: (await office.doc()).text, ...(await office.steps()) }, text).toEqual({
+        error: refused ? expect.stringMatching(expected) : undefined,
+        text: refused ? before.text : expected,
+        closed: refused ? closed : closed + 1,
+        open: 0,
+      });
+    }
+    return office;
+  }
+
+  test("replaces only what is selected", () =>
+    expectRewrites([
+      ["Entropy ‹always ›grows.", "only", "Entropy only grows."],
+      ["‹Entropy› always grows.", "Dis\norder", "Dis order always grows."],
+      ["‹A 😀 b.\n\nC d.›\nThe end.", "One 😀.\nTwo.", "One 😀.\n\nTwo.\nThe end."],
+      ["‹A b.\n\nC d.›\nThe end.", "One.\r\n\r\nTwo.\r\nThree.", "One.\n\nTwo.\nThree.\nThe end."],
+    ]));
+
+  test("changes nothing if the answer is cut short, however the provider says so", () =>
+    expectRewrites(
+      [
+        { choices: [{ finish_reason: "length" }] },
+        { choices: [{ finish_reason: "content_filter" }] },
+        { delta: { stop_reason: "max_tokens" } },
+        { candidates: [{ finishReason: "MAX_TOKENS" }] },
+        { choices: [{ finish_reason: null }] },
+      ].map((end) => ["First one.\nSecond one.", ["The fir", { end }], /(cut short|broke off).*model_failed/]),
+    ));
+
+  test("keeps each value of a table in its cell, or changes nothing", () =>
+    expectRewrites([
+      [TABLE, "Nom\nÂge\nAnn\n31", "|Nom|Âge|\n|Ann|31|"],
+      [TABLE, "Here it is:\nName\nAge\nAnn\n31", /remark.*answer_does_not_fit/],
+      [TABLE, "Here it is:\nName\nAge\nAnn 31", /remark.*answer_does_not_fit/],
+      [TABLE, "Name | Age\nAnn | 31", /2 lines for 4.*answer_does_not_fit/],
+      ["One.\nTwo.", "Here it is:\nUn.\nDeux.", /remark.*answer_does_not_fit/],
+    ]));
+
+  test("keeps links and bold on their words", () =>
+    expectRewrites([
+      [
+        "Read [the manual](m) *first*, then go.",
+        "Then go, but first read the manual.",
+        "Then go, but *first* read [the manual](m).",
+      ],
+      ["See [the manual](m) or [the FAQ](f).", "See the FAQ or the manual.", "See [the FAQ](f) or [the manual](m)."],
+      ["[Teh manual](m) is *grate*.", "The manual is great.", "[The manual](m) is *great*."],
+      ["Read [the manual](m) first.", "Lies zuerst das Handbuch.", /link on "the manual".*answer_does_not_fit/],
+    ]));
+
+  test("joins and adds paragraphs and list items, and leaves none empty", () =>
+    expectRewrites([
+      [LIST, "Some fruit.", "- Some fruit."],
+      [LIST, "Two pears.\nThree plums.", "- Two pears.\n- Three plums."],
+      [LIST, "A.\nB.\nC.\nD.\nE.", "- A.\n- B.\n- C.\n- D.\n- E."],
+      ["# Title\nOne apple.\n\nTwo pears.", "Title\nDes fruits.", "# Title\nDes fruits."],
+    ]));
+
+  test("leaves equations and footnotes where they are", () =>
+    expectRewrites([
+      ["Energy $x²$ grows^ fast.", "The energy x² rises.", "The energy $x²$ rises^."],
+      ["Energy $x²$ grows.", "It grows.", /equation.*answer_does_not_fit/],
+    ]));
+
+  test("reads pending changes as accepted, and tracks its own by the word", async () => {
+    const rows = [
+      [
+        "It costs {-100-}{+250+} dolars now.",
+        "It costs 250 dollars now.",
+        "It costs {-100-}{+250+} {-dolars-}{+dollars+} now.",
+      ],
+    ];
+    const office = await expectRewrites(rows, { tracking: true });
+    expect(await office.ai(() => model.prompts.at(-1))).toContain("It costs 250 dolars now.");
   });
-  await office.page.evaluate(() => Object.assign(doc.cell, { formula: "12" }));
-  expect((await office.allow("office_explain_formula", {})).error).toContain("has no formula");
-  expect(await office.steps()).toEqual({ closed: 2, open: 0 });
+
+  test.each([
+    [
+      "types in",
+      (office) => office.person("click", 0, 3).then(() => office.person("type", "!")),
+      "Ent!ropy always grows.",
+    ],
+    ["deletes", (office) => office.person("deleteParagraph", 0), ""],
+  ])("changes nothing if the person %s the paragraph meanwhile", async (_, act, first) => {
+    const office = await openText();
+    const { error } = await office.meanwhile(REWRITE, EXPLAIN, ["Disorder"], () => act(office));
+    expect(error).toContain("(document_changed)");
+    expect((await office.doc()).text.split("\n")[0]).toBe(first);
+  });
 });
 
-test("write_speaker_notes reads shapes and tables, and keeps the notes that are there", async () => {
-  const slide = { shapes: ["Results", "", "Up\nAgain"], table: [["Q1", "12"]], notes: ["Smile."] };
-  const office = await openOffice(browser, exported, { type: "slide", doc: { slide } });
-  expect(await office.tools()).toEqual(["office_write_speaker_notes"]);
-  await office.allow("office_write_speaker_notes", {}, ["We ", "grew.\nThank", " you."]);
-  expect((await office.ai(() => model.prompts))[0]).toMatch(/:\nResults\nUp\nAgain\nQ1\t12$/);
-  expect((await office.doc()).slide.notes).toEqual(["Smile.", "We grew.", "Thank you."]);
-  expect(await office.steps()).toEqual(ONE_STEP);
+describe("explain_formula", () => {
+  const FORMULA = "office_explain_formula";
+  const MINE = [{ text: "Mine", author: "Person" }];
+  const openSheet = () =>
+    openOffice(browser, exported, {
+      type: "cell",
+      doc: { cells: { B3: "3", C3: "=SUM(A3:B3)" }, comments: { B3: MINE }, selection: "C3" },
+    });
+
+  test("comments on the cell that was active at the start, and replies to a comment that is there", async () => {
+    const office = await openSheet();
+    await office.meanwhile(FORMULA, {}, ["Adds ", "two cells."], () => office.person("click", "B3"));
+    expect((await office.allow(FORMULA, {})).error).toContain("has no formula");
+    await office.person("click", "C3");
+    await office.allow(FORMULA, {}, ["A ", "total."]);
+    expect((await office.ai(() => model.prompts))[0]).toMatch(/:\n=SUM\(A3:B3\)$/);
+    const written = ["Adds two cells.", "A total."].map((text) => ({ text, author: "Test model" }));
+    expect((await office.doc()).comments).toEqual({ B3: MINE, C3: written });
+    expect(await office.steps()).toEqual({ closed: 2, open: 0 });
+  });
+
+  test("leaves what the person typed when it is stopped", async () => {
+    const office = await openSheet();
+    await office.meanwhile(FORMULA, {}, ["Adds ", "two cells."], async () => {
+      await office.person("click", "E5");
+      await office.person("type", "typed");
+      await office.stopAgent();
+    });
+    const { cells, comments } = await office.doc();
+    expect([cells.E5, comments]).toEqual(["typed", { B3: MINE }]);
+  });
+
+  test("does not explain a formula that has been replaced meanwhile", async () => {
+    const office = await openSheet();
+    const { error } = await office.meanwhile(FORMULA, {}, ["Adds."], () => office.person("type", "=B3*2"));
+    expect(error).toContain("(document_changed)");
+    expect(await office.doc()).toMatchObject({ cells: { C3: "=B3*2" }, comments: { B3: MINE } });
+  });
+});
+
+describe("write_speaker_notes", () => {
+  const NOTES = "office_write_speaker_notes";
+  const slides = [{ shapes: ["Results", "", "Up\nAgain"], table: [["Q1", "12"]], notes: ["Smile."] }, {}];
+  const openSlides = () => openOffice(browser, exported, { type: "slide", doc: { slides } });
+
+  test("reads shapes and tables, and adds to the notes of the slide that was current at the start", async () => {
+    const office = await openSlides();
+    await office.meanwhile(NOTES, {}, ["We ", "grew.\nThank", " you."], () => office.person("click", 1));
+    expect((await office.ai(() => model.prompts))[0]).toMatch(/:\nResults\nUp\nAgain\nQ1\t12$/);
+    expect((await office.doc()).slides.map(({ notes }) => notes)).toEqual([["Smile.", "We grew.", "Thank you."], [""]]);
+    expect(await office.steps()).toEqual(ONE_STEP);
+  });
+
+  test("follows a slide that is moved, and writes on no other if it is deleted", async () => {
+    const office = await openSlides();
+    await office.meanwhile(NOTES, {}, ["Moved."], () => office.person("moveSlide", 0, 1));
+    expect((await office.doc()).slides.map(({ notes }) => notes)).toEqual([[""], ["Smile.", "Moved."]]);
+    await office.person("click", 1);
+    const { error } = await office.meanwhile(NOTES, {}, ["Gone."], () => office.person("deleteSlide", 1));
+    expect(error).toContain("(document_changed)");
+    expect((await office.doc()).slides.map(({ notes }) => notes)).toEqual([[""]]);
+  });
 });

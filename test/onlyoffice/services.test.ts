@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Draft } from "../../host/frontends/onlyoffice/worker/draft.ts";
 import { servicesIn } from "../../host/frontends/onlyoffice/worker/services.ts";
 import { puppet } from "../support/puppet.ts";
 
@@ -9,15 +10,11 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const ALIASES = ["model.ask", "editor.add_comment", "editor.add_footnote", "editor.replace_selection"];
 
 /** Runs `script` as a guest in a text editor. `done` lists what the editor was asked for. */
-async function inEditor(script, { chunks = [], gapMs = 10, streams = true, commandMs = 0, signal } = {}) {
+async function inEditor(script, { chunks = [], gapMs = 10, streams = true } = {}) {
   const done = [];
-  const note = (name) => async (detail) => void done.push(detail === undefined ? name : `${name} ${detail}`);
   const page = {
-    beginUndoStep: note("begin"),
-    endUndoStep: note("end"),
-    paste: note("paste"),
-    stopModel: note("stop"),
-    command: (name) => note(name)().then(() => sleep(commandMs).then(() => "something")),
+    stopModel: async () => void done.push("stop"),
+    run: async () => ({ value: { selection: [{ paragraph: { spans: [{ text: "Word" }] }, start: 0, end: 4 }] } }),
     async askModel(_prompt, onChunk) {
       for (const chunk of chunks) await sleep(gapMs).then(() => streams && onChunk(chunk));
       return { text: chunks.join("") };
@@ -31,16 +28,16 @@ async function inEditor(script, { chunks = [], gapMs = 10, streams = true, comma
     );
   };
   const tool = { credentials: [], services: Object.fromEntries(ALIASES.map((alias) => [alias, {}])) };
+  const draft = await Draft.start(page);
   let result;
-  puppet(guest, { tool, services: servicesIn("word", page) })
-    .run({}, { signal })
+  puppet(guest, { tool, services: servicesIn("word", page, () => draft) })
+    .run({})
     .then((settled) => {
       result = settled;
     });
   // The clock must stand still while the first call loads its libraries.
   while (!started && !result) await new Promise(setImmediate);
   while (!result) await vi.advanceTimersByTimeAsync(1000);
-  await vi.advanceTimersByTimeAsync(commandMs);
   return { result, done };
 }
 
@@ -61,13 +58,13 @@ test("an answer that streams for an hour stays within the deadline and the servi
   expect(result.output.length).toBeGreaterThan(100);
 });
 
-test("a model that stalls meets the deadline, and the host closes the undo step", async () => {
+test("a model that stalls meets the deadline, and is stopped", async () => {
   const { result, done } = await inEditor(
     (call) => call("editor.add_comment", { text: "A" }).then(() => pullAll(call)),
     { chunks: ["Late"], gapMs: 100_000 },
   );
   expect(result.error.code).toBe("timeout");
-  expect(done.slice(-2)).toEqual(["stop", "end false"]);
+  expect(done).toEqual(["stop"]);
 });
 
 test.each([
@@ -87,16 +84,6 @@ test.each([
 test("a model that does not stream gives its answer in one piece", async () => {
   const { result } = await inEditor(pullAll, { chunks: ["All ", "at once"], streams: false });
   expect(result.output).toEqual(["All at once"]);
-});
-
-test("nothing is pasted once a cancelled call's step has been taken back", async () => {
-  const controller = new AbortController();
-  const script = (call) => {
-    setTimeout(() => controller.abort(), 50);
-    return call("editor.add_footnote", { text: "Note" });
-  };
-  const { done } = await inEditor(script, { commandMs: 100, signal: controller.signal });
-  expect(done).toEqual(["begin", "addFootnote", "end false"]);
 });
 
 const repeat = (times, alias, params) => async (call) => {

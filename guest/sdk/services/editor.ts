@@ -1,5 +1,5 @@
 // The document that is open in ONLYOFFICE. An action is given only the services that it calls from here.
-// All that one call changes is one undo step, which the host takes back if the call fails.
+// A call works on what was selected at its start. Its changes are made when it has succeeded, as one undo step.
 import { Empty, service } from "../index";
 
 class Passage {
@@ -15,7 +15,7 @@ const cellCommentWriter = service<Passage, Empty>("editor.add_cell_comment");
 const slideReader = service<Empty, Passage>("editor.read_slide");
 const notesWriter = service<Passage, Empty>("editor.add_notes");
 
-/** In a text document: the selection, or else the word at the cursor, which becomes the selection. */
+/** In a text document: the selection, or else the word at the cursor. */
 export function readSelection(): string {
   return selectionReader.call({}).text;
 }

@@ -15,7 +15,7 @@ export interface AscGlobal {
     readonly info: { readonly editorType: string };
     init(): void;
     button(index: number, windowId?: string): void;
-    callCommand(command: () => unknown, close: false, recalculate: true, done: (result: never) => void): void;
+    callCommand(command: object, close: false, recalculate: true, done: (result: never) => void): void;
     executeMethod(name: string, args: unknown[], done?: () => void): void;
     /** To every other plugin that listens for `name`. Absent until the plugin has started. */
     sendEvent(name: string, data: unknown): void;

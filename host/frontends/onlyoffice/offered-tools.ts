@@ -4,11 +4,10 @@ import { createPolicy } from "../../state/policy/policy.ts";
 import { portableNames } from "../functions/names.ts";
 import { portableSchema } from "../functions/schema.ts";
 import { functionDefinition } from "../functions/toolset.ts";
-import { EDITORS, type OfferedTool, type Page } from "./protocol.ts";
+import { EDITORS } from "./document.ts";
+import type { OfferedTool, Page } from "./protocol.ts";
+import type { Draft } from "./worker/draft.ts";
 import { servicesIn } from "./worker/services.ts";
-
-/** Stands in for the page while tools are listed, which runs no service. */
-const NO_PAGE = {} as Page;
 
 export function needsAccount(tool: ToolDefinition): boolean {
   return tool.credentials.some((need) => need.required);
@@ -17,7 +16,13 @@ export function needsAccount(tool: ToolDefinition): boolean {
 /** The tools that the host in an editor will offer a model, each with the editors that have its services. */
 export function offeredTools(source: Package): OfferedTool[] {
   const listings = EDITORS.map((editor) => {
-    const catalog = new Catalog([source], createPolicy(undefined), servicesIn(editor, NO_PAGE), {});
+    // Listing tools runs no service, so they need no page and no draft.
+    const catalog = new Catalog(
+      [source],
+      createPolicy(undefined),
+      servicesIn(editor, {} as Page, () => ({}) as Draft),
+      {},
+    );
     return { editor, ids: catalog.offeredTo("loop_run").map((tool) => tool.id) };
   });
   const { tools } = source.definition;

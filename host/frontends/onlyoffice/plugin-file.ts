@@ -5,7 +5,8 @@ import type { Package, PackageDefinition } from "../../core/model/definition.ts"
 import { shippedPath } from "../../node/paths.ts";
 import { prepareModule } from "../../node/sandbox/preparer.ts";
 import { sha256 } from "../../node/sha256.ts";
-import { EDITORS, type ExportedPackage, type OfferedTool } from "./protocol.ts";
+import { EDITORS } from "./document.ts";
+import type { ExportedPackage, OfferedTool } from "./protocol.ts";
 
 const DIALOG_STYLE = `<style>body { margin: 0; padding: 12px 16px; font: 12px/1.5 sans-serif; white-space: pre-wrap; overflow-wrap: anywhere; } body::first-line { font-weight: bold; }</style>`;
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" width="28" height="28" fill="none" stroke="#4a7fd6" stroke-width="1.5"><path d="M14 3l9.5 5.5v11L14 25l-9.5-5.5v-11zM10 10.5h8m-4 0v8"/></svg>`;

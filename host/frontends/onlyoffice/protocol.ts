@@ -5,10 +5,7 @@ import type { Json } from "../../core/common/json.ts";
 import type { Approval } from "../../core/gate/approval.ts";
 import type { Example, PackageDefinition } from "../../core/model/definition.ts";
 import type { FunctionDefinition } from "../functions/toolset.ts";
-import type { CommandName, Scope } from "./plugin/commands.ts";
-
-export const EDITORS = ["word", "cell", "slide"] as const;
-export type Editor = (typeof EDITORS)[number];
+import type { Command, CommandResult, Editor } from "./document.ts";
 
 /** What a `RegisteredFunction` is made from. */
 export interface AgentFunction extends FunctionDefinition {
@@ -44,7 +41,7 @@ export type ToPlugin =
 
 export type ToAgent =
   | { readonly type: "hello" }
-  | { readonly type: "pong"; readonly id: string; readonly editing: boolean }
+  | { readonly type: "pong"; readonly id: string }
   | { readonly type: "result"; readonly id: string; readonly result: Result }
   | { readonly type: "ask"; readonly id: string; readonly prompt: string }
   | { readonly type: "stop"; readonly id: string };
@@ -61,12 +58,8 @@ export function randomId(): string {
 /** What the plugin's page does for the host in its worker. It serves one call at a time. */
 export interface Page {
   confirm(question: string, canRemember: boolean): Promise<Approval>;
-  beginUndoStep(): Promise<void>;
-  /** Without `keep`, the editor takes the step's changes back. */
-  endUndoStep(keep: boolean): Promise<void>;
-  /** Undefined if the editor refused the command, or it threw. */
-  command(name: CommandName, data: Partial<Scope>): Promise<string | undefined>;
-  paste(text: string): Promise<void>;
+  /** Runs a command in the editor. A commit is one undo step, which is taken back if it fails. */
+  run(command: Command): Promise<CommandResult>;
   /** Resolves with the whole answer. A model that does not stream gives no chunks. */
   askModel(prompt: string, onChunk: (text: string) => void): Promise<ModelReply>;
   stopModel(): Promise<void>;

@@ -5,35 +5,51 @@ window.RegisteredFunction = function ({ name, description, parameters, examples,
   Object.assign(this, { name, description, parameters, examples, returns, call: null });
 };
 
-/** `script` has chunks, then at most one of `{ error }` and `{ wait }`, which holds the answer open until `resume`. */
+/**
+ * `script` has chunks of text, `{ wait }`, which holds the answer open until `resume`, `{ error }`, and `{ end }`, a last
+ * message of the provider's other than a plain stop.
+ */
 window.model = { script: [], prompts: [], aborted: false };
 
 class Request {
-  modelUI = { name: "Test model" };
+  modelUI = { name: "Test model", provider: "Test" };
   setErrorHandler(handler) {
     this.onError = handler;
   }
-  async chatRequest(prompt, block, onChunk) {
+  /** Like the real one, it gives the text so far however the answer ended. */
+  async chatRequest(content, block, onChunk) {
     if (block !== false) throw new Error("A blocked editor runs no commands.");
-    model.prompts.push(prompt);
+    // A long string is sent in parts, and only the last part is answered.
+    model.prompts.push(typeof content === "string" ? content.slice(-100_000) : content[0].content);
+    const provider = AI.Storage.getProvider(this.modelUI.provider);
     let text = "";
+    let end = { choices: [{ finish_reason: "stop" }] };
     for (const step of model.script) {
       if (step.error) return void this.onError({ message: step.error });
       if (step.wait) await new Promise((resume) => Object.assign(model, { resume }));
-      if (step.wait) continue;
-      text += step;
-      model.aborted = (await onChunk(step)) === true;
-      if (model.aborted) break;
+      end = step.end ?? end;
+      if (typeof step !== "string") continue;
+      const chunk = provider.getChatCompletionsResult({ data: { choices: [{ text: step, finish_reason: null }] } });
+      text += chunk;
+      model.aborted = (await onChunk(chunk)) === true;
+      if (model.aborted) return text;
     }
+    provider.getChatCompletionsResult({ data: end });
     return text;
   }
 }
+
+const testProvider = { url: "https://model.example", getChatCompletionsResult: ({ data }) => data.choices?.[0].text };
 
 window.AI = {
   Models: ["from the integrator"],
   ActionType: { Chat: "Chat" },
   Request: { create: () => (model.script ? new Request() : null) },
-  Storage: { save() {}, load: () => Object.assign(AI, { Models: [] }) },
+  Storage: {
+    getProvider: (name) => (name.url ? name : testProvider),
+    save() {},
+    load: () => Object.assign(AI, { Models: [] }),
+  },
 };
 
 window.AgentState = { isStopped: false, tools: null };

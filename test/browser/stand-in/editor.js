@@ -1,12 +1,13 @@
 // The stand-in editor: it runs plugins in frames, and holds them to ONLYOFFICE's behaviour.
 const editorType = new URLSearchParams(location.search).get("type");
+const documentType = documentTypes[editorType];
 const plugins = new Map();
 const dialogs = new Map();
 
 /** `undo` has the document before each step, and `groups` before each open one. */
 window.editor = { undo: [], groups: [], blocked: false, edits: 0, commands: [], events: [], plugins, dialogs };
 
-const contentOf = ({ selection: _selection, ...content }) => JSON.stringify(content);
+const contentOf = ({ selection: _selection, cursorLink: _link, ...content }) => JSON.stringify(content);
 const post = (frame, message) => frame?.contentWindow?.postMessage(JSON.stringify(message), "*");
 
 function noteChange(before) {
@@ -24,9 +25,10 @@ function edit(change) {
 /** A command is text, sees only `Api` and its scope, and yields undefined if it throws or the editor is blocked. */
 function runCommand({ source, scope }) {
   editor.commands.push(source);
-  if (editor.blocked) return undefined;
+  // The editor looks for imports in the data too.
+  if (editor.blocked || /\bimport[\s(]/.test(source + JSON.stringify(scope))) return undefined;
   try {
-    return edit(() => new Function("Api", "Asc", `return (${source})()`)(documentApis[editorType], { scope }));
+    return edit(() => new Function("Api", "Asc", `return (${source})()`)(documentType.api, { scope }));
   } catch {
     return undefined;
   }
@@ -41,7 +43,6 @@ const methods = {
     if (before && cancel) window.doc = before;
     else if (before) noteChange(before);
   },
-  PasteText: (_plugin, text) => edit(() => pasteText(text)),
   SendEvent(sender, name, data) {
     editor.events.push(data);
     for (const plugin of plugins.values()) {
@@ -76,6 +77,8 @@ window.addEventListener("message", ({ source, data }) => {
   if (message.type === "command") reply("commanded", runCommand(message));
   if (message.type === "toPlugin") post(sender.plugin.frame, { ...message, windowId: sender.windowId });
 });
+
+window.person = (action, ...args) => void edit(() => documentType.person[action](...args));
 
 window.startPlugin = (name, src) => {
   const frame = Object.assign(document.createElement("iframe"), { name, src, hidden: true });

@@ -5,18 +5,9 @@ import type { Result } from "../../../core/call/host.ts";
 import type { Json } from "../../../core/common/json.ts";
 import type { AscGlobal } from "../asc.ts";
 import { eventName, type ModelReply, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
-
-interface ModelRequest {
-  readonly modelUI: { readonly name: string };
-  setErrorHandler(handler: (error: { message?: string }) => void): void;
-  chatRequest(prompt: string, block: false, onChunk: (text: string) => boolean): Promise<string | undefined>;
-}
+import { askModel, chatModelName } from "./ask-model.ts";
 
 declare const Asc: AscGlobal;
-declare const AI: {
-  readonly ActionType: { readonly Chat: string };
-  readonly Request: { create(action: string, quietly: true): ModelRequest | null };
-};
 declare const window: { toolcellLinks?: Map<string, Link>; readonly AgentState?: { readonly isStopped: boolean } };
 
 const TICK_MS = 250;
@@ -45,7 +36,6 @@ class Link {
     const id = randomId();
     const stoppedBefore = window.AgentState?.isStopped;
     let silentTicks = 0;
-    let editing = false;
     return new Promise((resolve) => {
       const finish = (result: Result): void => {
         clearInterval(timer);
@@ -57,17 +47,14 @@ class Link {
         const stopped = window.AgentState?.isStopped && !stoppedBefore;
         this.#send({ type: gone || stopped ? "cancel" : "ping", id });
         if (!gone) return;
-        // A plugin that was turned off cannot close its undo step, which would leave the document locked.
-        if (editing) Asc.plugin.executeMethod("EndAction", ["GroupActions", "", "cancel"]);
         const message = `The Toolcell plugin "${this.#packageId}" does not answer. Install it, and turn it on under Plugins, Background plugins.`;
         finish({ ok: false, error: { kind: "operation_failed", code: "plugin_unavailable", message } });
       }, TICK_MS);
       this.#calls.set(id, (message) => {
         silentTicks = 0;
-        if (message.type === "pong") editing = message.editing;
         if (message.type === "result") finish(message.result);
       });
-      this.#send({ type: "call", id, tool, args, model: chatModel()?.modelUI.name });
+      this.#send({ type: "call", id, tool, args, model: chatModelName() });
     });
   }
 
@@ -87,29 +74,19 @@ class Link {
   }
 
   async #ask({ id, prompt }: { id: string; prompt: string }): Promise<ModelReply> {
-    const request = chatModel();
-    if (!request) return { error: "no model is chosen for the chatbot in the AI plugin's settings" };
-    let error = "its reply could not be read";
-    request.setErrorHandler((failure) => {
-      error = failure.message || "its provider gave no reason";
-    });
     this.#openQuestions.add(id);
-    const text = await request.chatRequest(prompt, false, (chunk) => {
+    const reply = await askModel(prompt, (chunk) => {
       if (!this.#openQuestions.has(id)) return true;
       this.#send({ type: "chunk", id, text: chunk });
       return false;
     });
     this.#openQuestions.delete(id);
-    return text === undefined ? { error } : { text };
+    return reply;
   }
 
   #send(message: ToPlugin): void {
     Asc.plugin.sendEvent(eventName(this.#packageId, "plugin"), message);
   }
-}
-
-function chatModel(): ModelRequest | null {
-  return AI.Request.create(AI.ActionType.Chat, true);
 }
 
 /** The frame's one link to a package. Each helper file has a copy of this code, but an event can have only one listener. */

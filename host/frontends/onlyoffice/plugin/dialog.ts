@@ -1,5 +1,5 @@
 import type { AscGlobal } from "../asc.ts";
-import { EDITORS } from "../protocol.ts";
+import { EDITORS } from "../document.ts";
 
 declare const Asc: AscGlobal;
 

@@ -1,10 +1,12 @@
 import type { Approval } from "../../../core/gate/approval.ts";
 import type { AscGlobal } from "../asc.ts";
+import type { Command, CommandResult } from "../document.ts";
 import { type ModelReply, type Page, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
-import { COMMANDS, type CommandName, type Scope } from "./commands.ts";
 import { showDialog } from "./dialog.ts";
 
 declare const Asc: AscGlobal;
+/** editor/main.ts, bundled: it defines `toolcell`. */
+declare const EDITOR_SOURCE: string;
 
 interface Question {
   readonly id: string;
@@ -15,10 +17,8 @@ interface Question {
 const ALWAYS = "Allow in this document";
 
 export class PluginPage implements Page {
-  /** The call that is being served: who signs its comments, and what cancels it. */
-  call: { readonly author: string; readonly signal: AbortSignal } = { author: "", signal: AbortSignal.abort() };
-  /** Whether an undo step is open. */
-  editing = false;
+  /** Cancels the call that is being served. */
+  signal = AbortSignal.abort();
   readonly #send: (message: ToAgent) => void;
   #question: Question | undefined;
 
@@ -33,28 +33,18 @@ export class PluginPage implements Page {
       buttons: [["Allow once", true], ...always, ["Deny", false]],
       modal: true,
       height: 280,
-      signal: this.call.signal,
+      signal: this.signal,
     });
     return answer ?? false;
   }
 
-  beginUndoStep(): Promise<void> {
-    this.editing = true;
-    return method("StartAction", ["GroupActions"]);
-  }
-
-  endUndoStep(keep: boolean): Promise<void> {
-    this.editing = false;
-    return method("EndAction", keep ? ["GroupActions"] : ["GroupActions", "", "cancel"]);
-  }
-
-  command(name: CommandName, data: Partial<Scope>): Promise<string | undefined> {
-    Asc.scope = { ...data, author: this.call.author };
-    return new Promise((resolve) => Asc.plugin.callCommand(COMMANDS[name], false, true, resolve));
-  }
-
-  paste(text: string): Promise<void> {
-    return method("PasteText", [text]);
+  async run(command: Command): Promise<CommandResult> {
+    if (command.type !== "commit") return runInEditor(command);
+    // While a group is open the editor drops typing, or counts it into the group. So one is open for this command alone.
+    await method("StartAction", ["GroupActions"]);
+    const result = await runInEditor(command);
+    await method("EndAction", "code" in result && result.partial ? ["GroupActions", "", "cancel"] : ["GroupActions"]);
+    return result;
   }
 
   askModel(prompt: string, onChunk: (text: string) => void): Promise<ModelReply> {
@@ -81,6 +71,21 @@ export class PluginPage implements Page {
       question.resolve(message.reply);
     }
   }
+}
+
+/** The editor takes a function, of which it is sent the text. */
+const EDITOR_COMMAND = new Function(`${EDITOR_SOURCE}return toolcell.run(Asc.scope.editor, Asc.scope.command);`);
+
+async function runInEditor(command: Command): Promise<CommandResult> {
+  // The editor refuses a command that has the word "import" anywhere in it, even in its data.
+  const json = JSON.stringify(command).replaceAll("import", "\\u0069mport");
+  Asc.scope = { editor: Asc.plugin.info.editorType, command: json };
+  const result = await new Promise<string | undefined>((resolve) =>
+    Asc.plugin.callCommand(EDITOR_COMMAND, false, true, resolve),
+  );
+  return result
+    ? JSON.parse(result)
+    : { code: "editor_refused", reason: "the document is locked or busy", partial: false };
 }
 
 function method(name: string, args: unknown[]): Promise<void> {

@@ -5,7 +5,8 @@ import pLimit from "p-limit";
 import type { Result } from "../../../core/call/host.ts";
 import { messageOf } from "../../../core/common/failure.ts";
 import type { AscGlobal } from "../asc.ts";
-import { type Editor, type ExportedPackage, eventName, type ToAgent, type ToPlugin } from "../protocol.ts";
+import type { Editor } from "../document.ts";
+import { type ExportedPackage, eventName, type ToAgent, type ToPlugin } from "../protocol.ts";
 import type { WorkerHost } from "../worker/worker.ts";
 import { pressButton } from "./dialog.ts";
 import { offerTools } from "./offer.ts";
@@ -41,8 +42,8 @@ async function invoke({ tool, args, model }: CallMessage, signal: AbortSignal): 
   try {
     starting ??= startHost();
     const host = await starting;
-    page.call = { author: model ?? "Toolcell", signal };
-    const result = host.invoke(tool, args);
+    page.signal = signal;
+    const result = host.invoke(tool, args, model ?? "Toolcell");
     if (signal.aborted) host.cancel();
     signal.addEventListener("abort", () => host.cancel());
     return await result;
@@ -69,7 +70,7 @@ window.addEventListener("DOMContentLoaded", () => {
       else if (message.type === "call") serve(message);
       else if (message.type === "chunk" || message.type === "answer") page.receive(message);
       else if (message.type === "cancel") calls.get(message.id)?.abort();
-      else if (calls.has(message.id)) send({ type: "pong", id: message.id, editing: page.editing });
+      else if (calls.has(message.id)) send({ type: "pong", id: message.id });
     });
     const accepted = offerTools(TOOLCELL_PACKAGE, send);
   };

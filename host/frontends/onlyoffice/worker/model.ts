@@ -5,7 +5,7 @@ import { CallError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { truncate } from "../../../core/common/text.ts";
 import type { ModelReply, Page } from "../protocol.ts";
-import { checkLength } from "./editing.ts";
+import { checkLength } from "./draft.ts";
 
 const MAX_QUESTIONS = 16;
 const MIN_PAUSE_MS = 100;

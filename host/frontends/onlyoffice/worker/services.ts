@@ -1,67 +1,112 @@
 // The host services of an editor: one alias for each thing that an action can declare.
 
 import type { Service, ServiceContext, Services } from "../../../core/call/service.ts";
+import { CallError } from "../../../core/common/failure.ts";
 import { type Json, type JsonObject, member } from "../../../core/common/json.ts";
 import { requiredText } from "../../../services/params.ts";
-import { EDITORS, type Editor, type Page } from "../protocol.ts";
-import { Editing } from "./editing.ts";
+import { EDITORS, type Editor } from "../document.ts";
+import type { Page } from "../protocol.ts";
+import { checkLength, type Draft } from "./draft.ts";
 import { Model } from "./model.ts";
-
-/** One call's use of the editor and the model. */
-interface Tools {
-  readonly editing: Editing;
-  readonly model: Model;
-}
+import { planRewrite } from "./text/edits.ts";
+import { Passage } from "./text/passage.ts";
+import { selectionOrWord } from "./text/places.ts";
 
 interface EditorService {
   /** Follows "it can". */
   readonly words: string;
   readonly editors: readonly Editor[];
   readonly writes: boolean;
-  run(tools: Tools, params: JsonObject): Promise<Json>;
+  run(draft: Draft, params: JsonObject, model: Model): Json | Promise<Json>;
 }
 
-function reader(editor: Editor, words: string, read: (editing: Editing) => Promise<string>): EditorService {
-  return { words, editors: [editor], writes: false, run: async ({ editing }) => ({ text: await read(editing) }) };
+function reader<E extends Editor>(editor: E, words: string, read: (draft: Draft<E>) => string): EditorService {
+  return { words, editors: [editor], writes: false, run: (draft) => ({ text: read(draft as Draft<E>) }) };
 }
 
-function writer(
-  editor: Editor,
+function writer<E extends Editor>(
+  editor: E,
   words: string,
-  write: (editing: Editing, text: string) => Promise<void>,
+  write: (draft: Draft<E>, text: string) => void,
 ): EditorService {
-  const run: EditorService["run"] = ({ editing }, params) =>
-    write(editing, requiredText(params, "text")).then(() => ({}));
+  const run: EditorService["run"] = (draft, params) => {
+    write(draft as Draft<E>, requiredText(params, "text"));
+    return {};
+  };
   return { words, editors: [editor], writes: true, run };
 }
 
+function nothingSelected(message: string): never {
+  throw new CallError("input", "nothing_selected", message);
+}
+
+function selected(draft: Draft<"word">): Passage {
+  const passage = new Passage(selectionOrWord(draft.snapshot));
+  if (passage.lines.length > 0) return passage;
+  nothingSelected("No text is selected, and the cursor is not in a word. Ask the user to select some text.");
+}
+
 const SERVICES: Readonly<Record<string, EditorService>> = {
-  "editor.read_selection": reader("word", "read the selection", (editing) => editing.read("readSelection")),
-  "editor.read_formula": reader("cell", "read the cell's formula", (editing) => editing.read("readFormula")),
-  "editor.read_slide": reader("slide", "read the slide", (editing) => editing.read("readSlide")),
+  "editor.read_selection": reader("word", "read the selection", (draft) => selected(draft).plain),
+  "editor.read_formula": reader("cell", "read the cell's formula", (draft) => {
+    const { area, rows } = draft.snapshot.activeCell;
+    draft.changes.push({ kind: "expect", area, rows });
+    return (
+      rows?.[0]?.[0]?.formula ??
+      nothingSelected("The active cell has no formula. Ask the user to select a cell that has one.")
+    );
+  }),
+  "editor.read_slide": reader(
+    "slide",
+    "read the slide",
+    ({ snapshot }) =>
+      snapshot.current?.text ||
+      nothingSelected("The current slide has no text. Ask the user to go to a slide that has some."),
+  ),
   "model.ask": {
     words: "ask your model",
     editors: EDITORS,
     // It spends the user's money, and sends text to the model's provider.
     writes: true,
-    run: ({ model }, params) => ("prompt" in params ? model.start(requiredText(params, "prompt")) : model.next()),
+    run: (_, params, model) => ("prompt" in params ? model.start(requiredText(params, "prompt")) : model.next()),
   },
-  "editor.add_comment": writer("word", "add a comment", (editing, text) => editing.comment(text)),
-  "editor.add_footnote": writer("word", "add a footnote", (editing, text) => editing.footnote(text)),
-  "editor.replace_selection": writer("word", "replace the selection", (editing, text) => editing.replace(text)),
-  "editor.add_cell_comment": writer("cell", "comment on the cell", (editing, text) => editing.cellComment(text)),
-  "editor.add_notes": writer("slide", "add speaker notes", (editing, text) => editing.notes(text)),
+  "editor.add_comment": writer("word", "add a comment", (draft, text) =>
+    draft.addText("comment", { kind: "comment", slices: selected(draft).slices, text }),
+  ),
+  "editor.add_footnote": writer("word", "add a footnote", (draft, text) =>
+    draft.addText("footnote", { kind: "footnote", slices: selected(draft).slices, text }),
+  ),
+  "editor.replace_selection": writer("word", "replace the selection", (draft, text) => {
+    if (draft.changes.some(({ kind }) => kind === "rewrite")) {
+      throw new CallError("input", "invalid_service_call", "A call can replace the selection once.");
+    }
+    checkLength(text);
+    const passage = selected(draft);
+    draft.changes.push({
+      kind: "rewrite",
+      slices: passage.slices,
+      paragraphs: planRewrite(passage, text, false).paragraphs,
+    });
+  }),
+  "editor.add_cell_comment": writer("cell", "comment on the cell", (draft, text) =>
+    draft.addText("comment", { kind: "comment", area: draft.snapshot.activeCell.area, text }),
+  ),
+  "editor.add_notes": writer("slide", "add speaker notes", (draft, text) => {
+    const slide = draft.snapshot.current ?? nothingSelected("There is no slide.");
+    draft.addText("notes", { kind: "notes", slide: slide.id, text });
+  }),
 };
 
-export function servicesIn(editor: Editor, page: Page): Services {
-  const byCall = new WeakMap<ServiceContext, Tools>();
+/** `draft` gives that of the call that is running. */
+export function servicesIn(editor: Editor, page: Page, draft: () => Draft): Services {
+  const models = new WeakMap<ServiceContext, Model>();
   function serviceFor({ writes, run }: EditorService): Service {
     return {
       writes,
       run: async (params, context) => {
-        const tools = byCall.get(context) ?? { editing: new Editing(page, context), model: new Model(page, context) };
-        byCall.set(context, tools);
-        return run(tools, params);
+        const model = models.get(context) ?? new Model(page, context);
+        models.set(context, model);
+        return run(draft(), params, model);
       },
     };
   }

@@ -3,6 +3,7 @@ import { expose } from "comlink";
 import type { Host, Result } from "../../../core/call/host.ts";
 import { createRuntime } from "../../../core/call/runtime.ts";
 import { fromByteString } from "../../../core/common/bytes.ts";
+import { CallError } from "../../../core/common/failure.ts";
 import type { Json } from "../../../core/common/json.ts";
 import type { Approval, ApprovalRequest } from "../../../core/gate/approval.ts";
 import type { PackageDefinition, ToolDefinition } from "../../../core/model/definition.ts";
@@ -10,7 +11,9 @@ import { createPortableSandbox } from "../../../core/sandbox/portable.ts";
 import { approvalQuestion } from "../../../state/grants/question.ts";
 import { createState } from "../../../state/state.ts";
 import { forgive } from "../../functions/forgive.ts";
-import type { Editor, ExportedPackage, Page } from "../protocol.ts";
+import type { Editor } from "../document.ts";
+import type { ExportedPackage, Page } from "../protocol.ts";
+import { Draft } from "./draft.ts";
 import { describeServices, servicesIn } from "./services.ts";
 import { fetchTransport } from "./transport.ts";
 
@@ -19,6 +22,7 @@ export class WorkerHost {
   readonly #page: Page;
   readonly #host: Host;
   #running: AbortController | undefined;
+  #draft: Draft | undefined;
 
   constructor({ definition, module }: ExportedPackage, editor: Editor, page: Page) {
     const prepared = async (): Promise<Uint8Array> => fromByteString(atob(module));
@@ -30,15 +34,25 @@ export class WorkerHost {
       state: createState(),
       sandbox: createPortableSandbox(prepared),
       transport: fetchTransport,
-      services: servicesIn(editor, page),
+      services: servicesIn(editor, page, () => this.#draft as Draft),
       approve: (request) => this.#approve(request),
     });
   }
 
-  invoke(id: string, args: Json): Promise<Result> {
+  /** Runs a tool on the document as it is now, and then makes its changes. `author` signs its comments. */
+  async invoke(id: string, args: Json, author: string): Promise<Result> {
     this.#running = new AbortController();
+    const { signal } = this.#running;
     const params = forgive(args ?? {}, this.#tool(id)?.inputSchema) as object;
-    return this.#host.invoke(id, params, { signal: this.#running.signal });
+    try {
+      this.#draft = await Draft.start(this.#page);
+      const result = await this.#host.invoke(id, params, { signal });
+      if (result.ok) await this.#draft.commit(author);
+      return result;
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      return { ok: false, error: { kind: error.kind, code: error.code, message: error.message } };
+    }
   }
 
   cancel(): void {

@@ -1,0 +1,15 @@
+// What the stand-in editor's three kinds of document share. Each adds itself here, with how to `load` it from a test's
+// description and `show` it as one, its `api` for plugins, and what a `person` can do in it.
+window.documentTypes = {};
+
+/** Methods of the real API, whose calls are only noted in `doc.calls`, as "subject: Method(arguments)". */
+window.recorder = (subject, names, result = () => true) =>
+  Object.fromEntries(
+    names.split(" ").map((name) => [
+      name,
+      (...args) => {
+        doc.calls.push(`${subject()}: ${name}(${JSON.stringify(args).slice(1, -1)})`);
+        return result();
+      },
+    ]),
+  );
