@@ -135,10 +135,10 @@ export class Reader extends ScalarReader {
     this.member = field;
     this.peek();
     const start = this.at;
-    if (this.takeWord(NULL)) return false;
-    this.read(field.shape, object + field.offset);
-    this.noteArgument(field, start);
-    return true;
+    const isNull = this.takeWord(NULL);
+    if (!isNull) this.read(field.shape, object + field.offset);
+    if (!isNull || field.flags & FieldFlag.KeepsNull) this.noteArgument(field, start);
+    return !isNull;
   }
 
   private noteArgument(field: Field, start: usize): void {

@@ -24,6 +24,7 @@ export enum FieldFlag {
   Nullable = 2,
   Hidden = 4,
   Computed = 8,
+  KeepsNull = 16,
 }
 
 @unmanaged

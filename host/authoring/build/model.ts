@@ -46,6 +46,8 @@ export interface Member {
   readonly type: Type;
   readonly description: string;
   readonly nullable: boolean;
+  /** From `@nullable`: in an input, null is a value that a route sends on, and not the same as absent. */
+  readonly keepsNull: boolean;
   readonly fallback: Json | undefined;
   readonly hidden: boolean;
   readonly computed: boolean;

@@ -50,7 +50,7 @@ function classSchema(type: ClassType, direction: Direction, outer: readonly Type
   const properties = members.map((member) => [
     member.publicName,
     {
-      ...schemaOf(member.type, direction, [...outer, type]),
+      ...withNull(schemaOf(member.type, direction, [...outer, type]), direction === "input" && member.keepsNull),
       ...(member.description !== "" && { description: member.description }),
       ...(direction === "input" && member.fallback !== undefined && { default: member.fallback }),
     },
@@ -61,4 +61,11 @@ function classSchema(type: ClassType, direction: Direction, outer: readonly Type
     ...(required.length > 0 && { required }),
     additionalProperties: false,
   };
+}
+
+/** A host removes a null argument unless its schema names that type. */
+function withNull(schema: JsonObject, keepsNull: boolean): JsonObject {
+  if (!keepsNull) return schema;
+  const { type = ["string", "number", "boolean", "object", "array"], enum: choices } = schema;
+  return { ...schema, type: [type, "null"].flat(), ...(Array.isArray(choices) && { enum: [...choices, null] }) };
 }

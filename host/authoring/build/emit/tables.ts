@@ -95,7 +95,7 @@ export class Shapes {
   private classWords(owner: ClassType, members: Member[]): (number | string)[] {
     const alias = this.aliasOf(owner);
     const fields = members.flatMap((member) => {
-      const flags = [isRequired(member), member.nullable, member.hidden, member.computed];
+      const flags = [isRequired(member), member.nullable, member.hidden, member.computed, member.keepsNull];
       const offset = member.computed
         ? this.getters.push({ owner, member }) - 1
         : `<u16>offsetof<${alias}>("${member.name}")`;

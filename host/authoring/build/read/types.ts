@@ -110,7 +110,7 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
   }
   const { paragraphs, tags } = docComment(file, node, true);
   for (const [tag, text] of tags) {
-    const fault = tag === "json" || tag === "hidden" ? undefined : applyTag(type, tag, text, options);
+    const fault = ["json", "hidden", "nullable"].includes(tag) ? undefined : applyTag(type, tag, text, options);
     if (fault) throw mistake(file, node, fault);
   }
   const name = node.name.text;
@@ -121,6 +121,9 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
   if (initializer && fallback !== undefined && type.kind !== "class") {
     checkValue(sources, file, initializer, fallback, schemaOf(type, "input"));
   }
+  if (tags.has("nullable") && (!typeNode.isNullable || fallback !== undefined || type.kind === "Payload")) {
+    throw mistake(file, node, "@nullable is for a member written `name: T | null = null`, and not for a Payload.");
+  }
   return {
     name,
     publicName: name.replace(/(?<=[a-z0-9])(?=[A-Z])/g, "_").toLowerCase(),
@@ -128,6 +131,7 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
     type,
     description: oneLine(paragraphs.join(" ")),
     nullable: typeNode.isNullable,
+    keepsNull: tags.has("nullable"),
     fallback,
     hidden: tags.has("hidden"),
     computed,
