@@ -1,5 +1,6 @@
 import { buildBrowser } from "./build-browser.ts";
 import { buildGuests } from "./build-guests.ts";
+import { buildReview } from "./build-review.ts";
 import { bundleHost } from "./bundle-host.ts";
 import { compileFormats } from "./compile-schemas.ts";
 import { emitTypes } from "./emit-types.ts";
@@ -11,6 +12,7 @@ compileFormats();
 await vendorTools();
 await bundleHost();
 await buildBrowser();
+await buildReview();
 await buildGuests();
 await indexGuests();
 await prepareGuests();

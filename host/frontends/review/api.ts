@@ -5,7 +5,7 @@ import type { StagedHost } from "../../core/call/runtime.ts";
 import { canonicalJson, type JsonObject } from "../../core/common/json.ts";
 import { printable, printableJson } from "../../core/common/text.ts";
 import { sha256 } from "../../node/sha256.ts";
-import { listAccounts } from "../../state/accounts/account.ts";
+import { type Account, listAccounts } from "../../state/accounts/account.ts";
 import { describeSignIn } from "../../state/accounts/status.ts";
 import { type Grant, listGrants, removeGrants } from "../../state/grants/grants.ts";
 import { describeGrant } from "../../state/grants/terms.ts";
@@ -14,7 +14,7 @@ import type { WaitingRequest } from "../../state/waiting/records.ts";
 import { Waiting } from "../../state/waiting/waiting.ts";
 import { Refusal } from "../mcp/http/refusal.ts";
 import { markClosed, markOpen } from "./presence.ts";
-import type { Api, Input, Output, RequestView } from "./protocol.ts";
+import type { AccountView, Api, Input, Output, RequestView } from "./protocol.ts";
 
 export interface ReviewParts {
   readonly host: StagedHost;
@@ -68,14 +68,12 @@ export function createApi({ store }: ReviewParts): Record<string, Handler> {
         .map((grant) => ({ id: idOf(grant), tool: grant.tool, terms: printable(describeGrant("", grant).trim()) }))
         .sort((a, b) => a.tool.localeCompare(b.tool)),
     ),
-    revoke: handler<"revoke">(z.object({ id }), async (input, user) => {
-      await removeGrants(store, (grant) => grant.user === user && idOf(grant) === input.id);
+    revoke: handler<"revoke">(z.object({ ids: z.array(id) }), async (input, user) => {
+      await removeGrants(store, (grant) => grant.user === user && input.ids.includes(idOf(grant)));
       return null;
     }),
     accounts: handler<"accounts">(nothing, async (_input, user) =>
-      (await listAccounts(store))
-        .filter((account) => account.user === user)
-        .map((account) => ({ vendor: account.vendor, lines: describeSignIn(account).map(printable) })),
+      (await listAccounts(store)).filter((account) => account.user === user).map(accountView),
     ),
   };
 }
@@ -94,6 +92,17 @@ function handler<Name extends keyof Api>(
 /** Without the arguments, which can be large, and are fetched when a person asks for them. */
 function viewOf({ id, postedAt, summary, calls }: WaitingRequest): RequestView {
   return { id, postedAt, summary, calls: calls.map(({ tool, preview }) => ({ tool, preview })) };
+}
+
+function accountView(account: Account): AccountView {
+  const { vendor, name, identity } = account;
+  return {
+    vendor,
+    name,
+    identity: identity && printable(identity),
+    needsSignIn: "refused" in account && Boolean(account.refused),
+    details: describeSignIn(account).map((line) => printable(line.trim())),
+  };
 }
 
 function idOf(grant: Grant): string {

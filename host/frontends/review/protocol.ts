@@ -22,8 +22,13 @@ export interface ChangeView {
 
 /** What an undo would do, or what came of it. */
 export type UndoView =
-  | { readonly preview: Preview; readonly digest: string }
-  | { readonly outcomes: readonly { readonly undone: boolean; readonly text: string }[] };
+  { readonly preview: Preview; readonly digest: string } | { readonly outcomes: readonly Outcome[] };
+
+export interface Outcome {
+  readonly undone: boolean;
+  /** Why not. */
+  readonly reason?: string;
+}
 
 export interface GrantView {
   readonly id: string;
@@ -33,7 +38,10 @@ export interface GrantView {
 
 export interface AccountView {
   readonly vendor: string;
-  readonly lines: readonly string[];
+  readonly name: string;
+  readonly identity: string | undefined;
+  readonly needsSignIn: boolean;
+  readonly details: readonly string[];
 }
 
 /** Each is a POST of JSON to `/review/<name>`, with the session's token. */
@@ -46,13 +54,13 @@ export interface Api {
   };
   /** One call's whole arguments, as JSON. Null if the request is gone. */
   arguments(input: { id: string; call: number }): string | null;
-  /** False if the request is gone. */
+  /** A call without a `true` is denied. False if the request is gone. */
   answer(input: { id: string; approved: readonly boolean[] }): boolean;
   history(input: object): readonly ChangeView[];
   /** Runs only if `digest` is that of the preview as it stands now. */
   undo(input: { ids: readonly string[]; digest?: string | undefined }): UndoView;
   grants(input: object): readonly GrantView[];
-  revoke(input: { id: string }): null;
+  revoke(input: { ids: readonly string[] }): null;
   accounts(input: object): readonly AccountView[];
   signOut(input: object): null;
 }

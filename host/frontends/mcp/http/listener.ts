@@ -5,6 +5,7 @@ import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { CallError, messageOf, SetupError } from "../../../core/common/failure.ts";
 import { MIB } from "../../../core/common/limits.ts";
 import { printable } from "../../../core/common/text.ts";
+import { isReviewPath, ReviewServer } from "../../review/server.ts";
 import { findKey } from "../keys.ts";
 import type { McpOptions } from "../server.ts";
 import { accountIn, authenticate, checkHostAndOrigin, readMessage } from "./admission.ts";
@@ -34,7 +35,7 @@ const MAX_OPEN_BODY_BYTES = 256 * MIB;
 const KEEP_ALIVE_MS = 75_000;
 const RECEIVE_WITHIN_MS = 60_000;
 
-/** Serves `/mcp`, `/metrics` and `/healthz` over HTTP. */
+/** Serves `/mcp`, `/review`, `/metrics` and `/healthz` over HTTP. */
 export async function listen(mcp: McpOptions, options: ListenOptions): Promise<Listener> {
   const { store } = mcp;
   const hostnames = [...localhostAllowedHostnames(), ...options.hostnames];
@@ -42,6 +43,7 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
   const bodyBytes = new Capacity("large requests", MAX_OPEN_BODY_BYTES);
   const { host, registry, refusals } = createMetrics(mcp.host, () => requests.used);
   const endpoint = new Endpoint({ ...mcp, host });
+  const review = new ReviewServer({ host, store }, store, hostnames);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!server.listening) throw new Refusal("draining", "This server is stopping. Nothing ran; try again.");
@@ -50,6 +52,7 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
       await findKey(store, "");
       return void response.end("ok\n");
     }
+    if (isReviewPath(path)) return review.serve(request, response.once("close", closeIfStopping));
     checkHostAndOrigin(request, hostnames);
     if (path !== "/mcp" && path !== "/metrics") throw new Refusal("not_found", "MCP is served at /mcp.");
     const key = await authenticate(request, store);
@@ -66,11 +69,15 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
     if (!response.destroyed) await endpoint.serve({ request, response, message, key, account });
   }
 
+  function closeIfStopping(): void {
+    if (!server.listening) server.closeIdleConnections();
+  }
+
   function holdUntilClosed(user: string, response: ServerResponse): (capacity: Capacity, amount: number) => void {
     const held = new Map<Capacity, number>();
     response.once("close", () => {
       for (const [capacity, amount] of held) capacity.release(user, amount);
-      if (!server.listening) server.closeIdleConnections();
+      closeIfStopping();
     });
     return (capacity, amount) => {
       if (response.destroyed) return;
@@ -100,6 +107,7 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
     url: `http://${family === "IPv6" ? `[${address}]` : address}:${port}/mcp`,
     async drain(graceMs: number): Promise<void> {
       const cutOff = setTimeout(() => server.closeAllConnections(), graceMs);
+      review.close();
       await once(server.close(), "close");
       clearTimeout(cutOff);
     },
