@@ -57,6 +57,13 @@ describe("OpenDocument", () => {
       `<office:forms><form:form><form:checkbox form:id="c" form:label="Paid" form:current-state="checked"/></form:form></office:forms>${p('<draw:control draw:control="c"/>')}`,
       "☒ Paid",
     ],
+    [
+      "a box from Word",
+      p(
+        '<field:fieldmark field:type="x.FORMCHECKBOX"><field:param field:name="Checkbox_Checked" field:value="true"/></field:fieldmark>',
+      ),
+      "☒",
+    ],
     ["no deleted text", `<text:tracked-changes>${p("old")}</text:tracked-changes>${p("new")}`, "new"],
   ])("text keeps %s", async (_, body, text) => {
     expect(await textIn(file("text", body, { "Object 1/content.xml": MATH }))).toBe(`${text}\n`);

@@ -2,7 +2,7 @@
 import { Appendices } from "../markdown/appendices.ts";
 import { blocks } from "../markdown/lines.ts";
 import { numbered, omitted, picture, signed } from "../markdown/marks.ts";
-import { type PlacedCell, tableByEdges } from "../markdown/table.ts";
+import { MERGED_UP, type PlacedCell, tableByEdges } from "../markdown/table.ts";
 import { type PptRecord, readDirectory, Type, within } from "./ppt-records.ts";
 import { type Lookups, pptText } from "./ppt-text.ts";
 
@@ -80,14 +80,18 @@ function pageText({ record, outline }: Page, lookups: Lookups): string {
   /** A group's first shape stands for the group. A table is a group of cells, and of lines that have no area. */
   function groupText([group, ...shapes]: readonly PptRecord[]): string {
     if (!propertiesOf(group).has(Property.Table)) return blocks(shapes.map(shapeText));
-    const rows = new Map<number, PlacedCell[]>();
-    for (const shape of shapes) {
+    const cells = shapes.flatMap((shape) => {
       const box = within(shape, Type.ChildAnchor)[0]?.data ?? Buffer.alloc(16);
       const [left = 0, top = 0, right = 0, bottom = 0] = [0, 4, 8, 12].map((at) => box.readInt32LE(at));
-      if (right > left && bottom > top)
-        rows.set(top, [...(rows.get(top) ?? []), { text: shapeText(shape), left, right }]);
-    }
-    return tableByEdges([...rows].sort(([a], [b]) => a - b).map(([, cells]) => cells.sort((a, b) => a.left - b.left)));
+      return right > left && bottom > top ? { text: shapeText(shape), left, top, right, bottom } : [];
+    });
+    const tops = [...new Set(cells.map(({ top }) => top))].sort((a, b) => a - b);
+    const row = (line: number): PlacedCell[] =>
+      cells
+        .filter(({ top, bottom }) => top <= line && line < bottom - 2)
+        .map((cell) => (cell.top < line ? { ...cell, text: MERGED_UP } : cell))
+        .sort((a, b) => a.left - b.left);
+    return tableByEdges(tops.map(row));
   }
 
   const texts = within(record, Type.SpgrContainer).map(shapeText);

@@ -59,7 +59,7 @@ export function checkbox(isChecked: boolean): string {
 }
 
 export function signed(author: string | undefined, comment: string): string {
-  return author && !comment.startsWith(`${author}:`) ? `${author}: ${comment}` : comment;
+  return author?.trim() && !comment.startsWith(`${author}:`) ? `${author}: ${comment}` : comment;
 }
 
 export function heading(level: number): string {

@@ -105,6 +105,8 @@ export class ContentReader {
         );
       case "annotation":
         return this.appendices.addNote("Comments", this.commentText(element));
+      case "fieldmark":
+        return fieldValue(element);
       case "control": {
         const control = this.#controls.get(attribute(element, "control"));
         const setting = (name: string): string | undefined => attribute(control, name);
@@ -185,4 +187,12 @@ export class ContentReader {
     );
     return blocks([titles ? `[Chart: ${titles}]` : "[Chart]", table(rows)]);
   }
+}
+
+/** A check box or a list that came from Word. */
+function fieldValue(field: XmlElement): string {
+  const values = (name: string): (string | undefined)[] =>
+    elements(field).flatMap((each) => (attribute(each, "name") === name ? [attribute(each, "value")] : []));
+  if (attribute(field, "type")?.endsWith("FORMCHECKBOX")) return checkbox(isTrue(values("Checkbox_Checked")[0]));
+  return values("Dropdown_ListEntry")[Number(values("Dropdown_Selected")[0] ?? 0)] ?? "";
 }

@@ -95,7 +95,7 @@ function cellValue(cell: XmlElement, shown: string): string {
       return `${plain(value * 100)}%`;
     case "currency":
     case "float": {
-      if (Number.isNaN(value) || /^0\d+$/.test(shown)) return shown;
+      if (Number.isNaN(value) || /^(0\d+|\p{L}+)$/u.test(shown)) return shown;
       const unit = unitIn(shown);
       // A number shown in thousands has a unit, such as K, that is not the stored number's.
       const isScaled = shown.replace(/\D/g, "").length < String(Math.trunc(Math.abs(value))).length;
