@@ -2,6 +2,7 @@
 // two replies, and the peers get the bytes for nothing. DOCUMENTS names a folder of Office files to use in place of ours.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -49,6 +50,23 @@ function installMarkitdown(): string {
   return join(folder, "bin", "python");
 }
 
+/** Files a second with a process for each, as isolation needs of PDF.js. The time to start it and load PDF.js is left out. */
+async function pdfJsInNewProcess(module: string, pdf: Uint8Array): Promise<number> {
+  const program = `const unpdf = await import(${JSON.stringify(module)});
+    await unpdf.getResolvedPDFJS();
+    process.once("message", async (bytes) => process.send(await unpdf.extractText(new Uint8Array(bytes)), () => process.exit()));
+    process.send("ready");`;
+  const child = spawn(process.execPath, ["--input-type=module", "-e", program], {
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+    serialization: "advanced",
+  });
+  await once(child, "message");
+  const start = performance.now();
+  child.send(pdf);
+  await once(child, "message");
+  return 1000 / (performance.now() - start);
+}
+
 export default async function measure(): Promise<Row[]> {
   const python = installMarkitdown();
   const samples = temporaryFolder();
@@ -90,11 +108,13 @@ export default async function measure(): Promise<Row[]> {
       ),
       rate(paths, theirs),
     ]);
-    const unpdf = await import(pathToFileURL(join(installPeer("unpdf", "1.7.0"), "dist", "index.mjs")).href);
+    const module = pathToFileURL(join(installPeer("unpdf", "1.7.0"), "dist", "index.mjs")).href;
+    const unpdf = await import(module);
     const pdf = [renderPdf(times(100, (page) => lines(`page${page}`, 45)))];
-    const pages = await takeTurns(3, [
+    const pages = await takeTurns(5, [
       rate(pdf, ours),
-      rate(pdf, (bytes) => unpdf.extractText(Uint8Array.from(bytes))),
+      () => pdfJsInNewProcess(module, pdf[0]),
+      rate(pdf, (bytes) => unpdf.extractText(new Uint8Array(bytes))),
     ]);
     return [
       {
@@ -108,8 +128,15 @@ export default async function measure(): Promise<Row[]> {
         work: "A PDF of 100 pages",
         unit: "ms",
         ours: 1000 / pages[0],
-        against: "PDF.js, text only",
+        against: "PDF.js, in a process started ahead",
         theirs: 1000 / pages[1],
+      },
+      {
+        work: "The same",
+        unit: "ms",
+        ours: 1000 / pages[0],
+        against: "PDF.js, warm and not isolated",
+        theirs: 1000 / pages[2],
       },
     ];
   } finally {

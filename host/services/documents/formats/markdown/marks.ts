@@ -26,7 +26,7 @@ const WRAPPERS: readonly ((marks: Marks) => readonly [string, string] | undefine
 /** Neighbours with the same mark share it, since writers split a word into runs at will. */
 export function marked(runs: readonly Run[], depth: number = 0): string {
   const wrapperOf = WRAPPERS[depth];
-  if (!wrapperOf) return runs.map(({ text }) => text).join("");
+  if (!wrapperOf || runs.every(isPlain)) return runs.map(({ text }) => text).join("");
   const wrappers = runs.map(({ marks }) => wrapperOf(marks));
   let result = "";
   for (let start = 0, end = 1; start < runs.length; end++) {
@@ -37,6 +37,10 @@ export function marked(runs: readonly Run[], depth: number = 0): string {
     start = end;
   }
   return result;
+}
+
+function isPlain({ marks }: Run): boolean {
+  return !marks.hidden && !marks.link && !marks.struck && (marks.script ?? "normal") === "normal";
 }
 
 function wrapped(text: string, [before, after]: readonly [string, string]): string {
