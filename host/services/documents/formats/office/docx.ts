@@ -1,5 +1,5 @@
 import { Appendices, type NoteKind, noteLabel } from "../markdown/appendices.ts";
-import { checkbox, heading, inFont, type Marks, omitted, picture, signed } from "../markdown/marks.ts";
+import { checkbox, heading, inFont, omitted, picture, signed } from "../markdown/marks.ts";
 import { officeMath } from "../markdown/math.ts";
 import { compose, type Prose } from "../markdown/prose.ts";
 import { type Cell, MERGED_LEFT, MERGED_UP, table } from "../markdown/table.ts";
@@ -8,7 +8,7 @@ import { drawingText } from "./drawing.ts";
 import type { Part } from "./part.ts";
 import { Fields, linkIn } from "./word-fields.ts";
 import { type List, nextItem, readLists } from "./word-numbering.ts";
-import { WordStyles } from "./word-styles.ts";
+import { type RunStyle, WordStyles } from "./word-styles.ts";
 
 /** By the name of the element that holds one. Their part's type is that name with an s. */
 const NOTES: Readonly<Record<string, NoteKind>> = { footnote: "Footnotes", endnote: "Endnotes", comment: "Comments" };
@@ -58,8 +58,7 @@ export function docxText(main: Part, included: Shared["included"]): string {
 /** What an element takes from those around it. */
 interface Context {
   readonly paragraph?: XmlElement | undefined;
-  readonly marks?: Marks;
-  readonly font?: string | undefined;
+  readonly run?: RunStyle | undefined;
   readonly link?: string | undefined;
 }
 
@@ -80,14 +79,15 @@ class WordReader {
   read(element: XmlElement, prose: Prose, context: Context): void {
     const { name } = element;
     const link = context.link ?? this.#fields.link;
-    const inside = (more: Context): void => this.#readInside(element, prose, { ...context, ...more });
+    // Spelled out, since spreading the context took a third of the time for a long document.
+    const inside = ({ paragraph = context.paragraph, run = context.run, link = context.link }: Context): void =>
+      this.#readInside(element, prose, { paragraph, run, link });
     if (name === "p") {
       const paragraph = child(element, "pPr");
       inside({ paragraph });
       prose.endParagraph(this.#markerOf(paragraph));
     } else if (name === "r") {
-      const style = this.#shared.styles.ofRun(child(element, "rPr"), context.paragraph);
-      inside({ marks: style, font: style.font });
+      inside({ run: this.#shared.styles.ofRun(child(element, "rPr"), context.paragraph) });
     } else if (name === "hyperlink") {
       const [address, bookmark] = [this.#part.target(attribute(element, "id")), attribute(element, "anchor")];
       inside({ link: address && bookmark ? `${address}#${bookmark}` : address });
@@ -102,8 +102,8 @@ class WordReader {
       const kind = NOTES[name.replace("Reference", "")];
       if (kind) prose.write(noteLabel(kind, attribute(element, "id")));
     } else {
-      const text = this.#inlineText(element, context.font);
-      if (text !== undefined) prose.write(text, { ...context.marks, link });
+      const text = this.#inlineText(element, context.run?.font);
+      if (text !== undefined) prose.write(text, link ? { ...context.run, link } : context.run);
       else if (!NOT_TEXT.test(name)) inside({});
     }
     // Tables and included files stand between paragraphs.

@@ -5,6 +5,8 @@ const MAX_INHERITANCE = 20;
 /** By the value of `vertAlign`. */
 export const SCRIPTS: Readonly<Record<string, Marks["script"]>> = { superscript: "raised", subscript: "lowered" };
 
+export type RunStyle = Marks & { readonly font: string | undefined };
+
 export interface ParagraphStyle {
   /** 0 for a paragraph that is no heading. */
   readonly heading: number;
@@ -35,10 +37,7 @@ export class WordStyles {
     };
   }
 
-  ofRun(
-    properties: XmlElement | undefined,
-    paragraph: XmlElement | undefined,
-  ): Marks & { readonly font: string | undefined } {
+  ofRun(properties: XmlElement | undefined, paragraph: XmlElement | undefined): RunStyle {
     const styles = [...this.#lineage(child(properties, "rStyle")), ...this.#lineage(child(paragraph, "pStyle"))];
     const levels = [properties, ...styles.map((style) => child(style, "rPr"))];
     return {
