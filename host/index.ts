@@ -24,12 +24,13 @@ export async function createHost(options?: HostOptions): Promise<Host> {
   }
 }
 
-export type { Capabilities, Host, InvokeOptions, Result, Tool } from "./core/call/host.ts";
+export type { CallRequest, Capabilities, HistoryEntry, Host, InvokeOptions, Result, Tool } from "./core/call/host.ts";
 export type { Failure } from "./core/common/failure.ts";
 export type { Limits } from "./core/common/limits.ts";
 export type { Transport } from "./core/egress/egress.ts";
-export type { ApprovalRequest } from "./core/gate/approval.ts";
+export type { ApprovalRequest, BatchApprovalRequest } from "./core/gate/approval.ts";
 export type { CallEvent } from "./core/model/call.ts";
+export type { Preview } from "./core/model/review.ts";
 export { type FunctionTools, functionTools } from "./frontends/functions/index.ts";
 export type { FunctionDefinition } from "./frontends/functions/toolset.ts";
 export type { HostOptions } from "./node/options.ts";

@@ -31,7 +31,9 @@ test.each(PAGES)("the links in %s lead somewhere", (page) => {
 
 test("the README shows an action as it is, and counts Drive's", () => {
   expect(read("README.md")).toContain(read("guest/google-drive/actions/trash_file.ts"));
-  expect(read("README.md")).toContain(`[${readdirSync("guest/google-drive/actions").length} tools]`);
+  const actions = readdirSync("guest/google-drive/actions").map((file) => read(`guest/google-drive/actions/${file}`));
+  const offered = actions.filter((source) => !source.includes('visibility: "host_internal"'));
+  expect(read("README.md")).toContain(`[${offered.length} tools]`);
 });
 
 test("each security promise names tests that exist", () => {

@@ -6,6 +6,9 @@ export const FILE_FIELDS: string =
 /** The query of most requests that answer with one file. */
 export const FILE_QUERY = { fields: FILE_FIELDS, supportsAllDrives: true };
 
+/** For a write of content. By the checksum in its reply, an undo tells whether the content has changed since. */
+export const CONTENT_QUERY = { fields: `${FILE_FIELDS},md5Checksum`, supportsAllDrives: true };
+
 export class FileId {
   /** @id file */
   file_id!: string;

@@ -2,6 +2,7 @@ import { account, Blanks, definePackage, Response } from "toolcell/guest/sdk";
 import { DIRECT_TOKEN } from "./account";
 import { explain } from "./errors";
 import { addResourceKeys } from "./keys";
+import { COMMENT_RESOURCE, FILE_RESOURCE, PERMISSION_RESOURCE } from "./resources";
 
 const READ_SCOPE: string = "https://www.googleapis.com/auth/drive.readonly";
 const WRITE_SCOPE: string = "https://www.googleapis.com/auth/drive";
@@ -70,9 +71,12 @@ definePackage({
         keep: ["resourcekey"],
       },
     },
-    // A permission, a comment or a revision.
+    permission: { characters: "-_" },
+    comment: { characters: "-_" },
+    // A revision or a reply.
     item: { characters: "-_" },
   },
+  resources: { file: FILE_RESOURCE, permission: PERMISSION_RESOURCE, comment: COMMENT_RESOURCE },
   headers: { "x-goog-drive-resource-keys": "*" },
   // The reasons that are worth a retry. The quotes keep out `sharingRateLimitExceeded`, which lasts for hours.
   throttled: {

@@ -44,6 +44,96 @@ export interface PackageOptions {
       };
     };
   };
+  /** By kind of id, how the host looks one up. */
+  resources?: {
+    [name: string]: {
+      lookups: {
+        [name: string]: {
+          /** A GET. {id} is the resource's id, and {name} an argument of the call. */
+          url: string;
+          query?: { [name: string]: Rule };
+          /** {link.name} is a value that the id's link held. */
+          headers?: { [name: string]: string };
+          /** It is sent only if this finds something in another lookup. */
+          when?: string;
+          /** The reply is text, not JSON. */
+          text?: boolean;
+          /** The member and the query name. */
+          pages?: {
+            next: string;
+            token: string;
+          };
+        };
+      };
+      /** By name, where a fact is in the replies, such as file.owners.emailAddress. */
+      facts: { [name: string]: string };
+      /** Who can read it. */
+      readers?: {
+        anyone?: string;
+        domains?: string;
+        groups?: string;
+        users?: string;
+        unknown?: string;
+      };
+      /** The id of the folder where a resource with no parent goes. */
+      root?: string;
+      /** Mail domains that are no organisation. */
+      personalDomains?: string[];
+      /** What each request of the API does to resources. */
+      operations?: {
+        method: string;
+        /** {id} is the resource. * is any one segment. */
+        url: string;
+        /** Values that the request must have, to be this operation. */
+        query?: { [name: string]: string };
+        /** Where the resource is named, if not in the path: query.name or body.name. */
+        id?: string;
+        /** It makes a resource, and changes none. With an id, a copy of that. */
+        creates?: boolean;
+        /** It writes content that is not in a JSON body. */
+        content?: boolean;
+        /** The folders that it puts the resource in. */
+        parents?: string;
+        /** The folders that it takes the resource out of. */
+        leaves?: string;
+        /** Other resources that it names. */
+        refers?: string;
+        /** It gives access, if these find anyone. */
+        shares?: {
+          anyone?: string;
+          domains?: string;
+          groups?: string;
+          users?: string;
+          unknown?: string;
+        };
+        lists?: {
+          /** The member of the reply that holds the list. */
+          items: string;
+          /** In an item. */
+          id: string;
+          /** In an item. */
+          parents?: string;
+          pages: {
+            next: string;
+            token: string;
+          };
+          size?: {
+            name: string;
+            max: number;
+          };
+          /** How to hold its query to some folders. */
+          search?: {
+            name: string;
+            inFolder: string;
+            or: string;
+            and: string;
+          };
+        };
+      }[];
+      /** Any other write under these could do anything to them. */
+      areas?: string[];
+    };
+  };
   /** By status, words that mean "slow down". */
   throttled?: { [name: string]: string[] };
   /** Added to every route. */
@@ -65,6 +155,42 @@ export interface ActionOptions {
   omitBlank?: string[];
   /** It also works in a host that has none of its services, such as IronClaw. */
   portable?: boolean;
+  /** What a person reads before they approve: each sentence that applies. */
+  preview?: {
+    /** "name": only when that argument or fact is given. "!name": when not. "name?": false counts as given. */
+    when?: string;
+    /** {name} is an argument, and {name.fact} a fact about an id. */
+    text: string;
+    /** The same for {count} calls of a batch. */
+    many?: string;
+    diff?: {
+      before?: string;
+      after: string;
+    };
+  }[];
+  /** Facts without which the call would fail, so that nobody is asked about it. */
+  requires?: {
+    /** "name": only when that argument or fact is given. "!name": when not. "name?": false counts as given. */
+    when?: string;
+    expect: { [name: string]: Rule };
+    code: string;
+    message: string;
+  }[];
+  /** The calls that take this one back: each step that applies. */
+  undo?: {
+    /** "name": only when that argument or fact is given. "!name": when not. "name?": false counts as given. */
+    when?: string;
+    /** An action of this package. Without one, such a call cannot be undone. */
+    action?: string;
+    /** "{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write. */
+    arguments?: { [name: string]: Rule };
+    /** What the call left. The step is skipped if that has changed. */
+    expect?: { [name: string]: Rule };
+    /** What holds once the step has run. */
+    done?: { [name: string]: Rule };
+    /** The step is also done if its resource is gone. */
+    removes?: boolean;
+  }[];
   examples?: {
     prompt: string;
     arguments: { [name: string]: Rule };

@@ -8,7 +8,6 @@ import type { Json } from "../core/common/json.ts";
 import { decodeText, encodeText } from "../core/common/text.ts";
 import type { HeaderMap, Transport } from "../core/egress/egress.ts";
 import type { CallEvent } from "../core/model/call.ts";
-import { cacheFolder } from "../node/home/cache.ts";
 import { openHost } from "../node/open.ts";
 import type { HostOptions } from "../node/options.ts";
 import { loadPackages } from "../node/packages/load.ts";
@@ -63,22 +62,25 @@ export interface Harness {
 export async function createHarness(options: HarnessOptions = {}): Promise<Harness> {
   const packages = [options.package ?? process.env[TEST_PACKAGE_VARIABLE] ?? "./dist"];
   const loaded = await loadPackages(packages, undefined);
-  const home = await mkdtemp(join(tmpdir(), "toolcell-harness-"));
+  // Not a state folder: with one, the host would send lookups for its history, and use up the replies.
+  const cacheDir = await mkdtemp(join(tmpdir(), "toolcell-harness-"));
   // Preparing a component takes seconds. Done now, it does not count against the first test's time.
-  for (const source of loaded) await checkComponent(source, { cacheDir: cacheFolder(home) });
+  for (const source of loaded) await checkComponent(source, { cacheDir });
   const vendors = loaded.flatMap(({ definition }) => Object.keys(definition.auth));
   const credentials = options.credentials ?? Object.fromEntries(vendors.map((vendor) => [vendor, "test-token"]));
   let transport: Transport;
   const inTurn = pLimit(1);
-  const { host } = await openHost({
-    files: options.files,
-    limits: options.limits,
-    packages,
-    home,
-    credentials,
-    approve: async () => true,
-    transport: (request) => transport(request),
-  });
+  const { host } = await openHost(
+    {
+      files: options.files,
+      limits: options.limits,
+      packages,
+      credentials,
+      approve: async () => true,
+      transport: (request) => transport(request),
+    },
+    cacheDir,
+  );
 
   const callNow: Harness["call"] = async (id, params, replies = [], invokeOptions = {}) => {
     const requests: SentRequest[] = [];
@@ -97,7 +99,7 @@ export async function createHarness(options: HarnessOptions = {}): Promise<Harne
     call: (...args) => inTurn(() => callNow(...args)),
     async close() {
       await host.close();
-      await rm(home, { recursive: true, force: true });
+      await rm(cacheDir, { recursive: true, force: true });
     },
   };
 }

@@ -9,16 +9,21 @@ import { withSiblingAudiences } from "../state/accounts/audiences.ts";
 import { type OpenState, openState } from "../state/open.ts";
 import { cacheFolder } from "./home/cache.ts";
 import { checkOptions, type HostOptions } from "./options.ts";
+import { bundledAmong } from "./packages/bundled.ts";
 import { loadPackages } from "./packages/load.ts";
 import { createNodeSandbox } from "./sandbox/index.ts";
 import { spellCommands } from "./spell-commands.ts";
 import { inflate } from "./transport/inflate.ts";
 import { createNodeTransport } from "./transport/transport.ts";
 
-/** `createHost`, for front ends that also need the host's state. Closing the host closes that too. */
-export async function openHost(given: HostOptions = {}): Promise<{ host: StagedHost; state: OpenState }> {
+/** `createHost`, for front ends that also need the host's state. Closing the host closes that too.
+ * `cacheDir` keeps prepared components for a host that has no `home`. */
+export async function openHost(
+  given: HostOptions = {},
+  cacheDir?: string,
+): Promise<{ host: StagedHost; state: OpenState }> {
   const options = checkOptions(given);
-  const { home, store, credentials, files = [], limits, approve } = options;
+  const { home, store, credentials, files = [], limits, approve, approveAll, within } = options;
   // Other users of a shared host are not told its paths. They could not run its commands anyway.
   const spell = (message: string, user: string): string =>
     user === LOCAL_USER ? spellCommands(message, { home, store }) : message;
@@ -33,7 +38,7 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: StagedH
   };
   try {
     const network = createNodeTransport({ endpoints });
-    const sandbox = createNodeSandbox({ cacheDir: home && cacheFolder(home) });
+    const sandbox = createNodeSandbox({ cacheDir: cacheDir ?? (home && cacheFolder(home)) });
     const nodeServices = createNodeServices({ files, home });
     parts.push(network, sandbox, nodeServices);
     const transport = ownTransport ?? network.transport;
@@ -47,6 +52,9 @@ export async function openHost(given: HostOptions = {}): Promise<{ host: StagedH
       services,
       limits,
       approve,
+      approveAll,
+      within,
+      bundled: bundledAmong(packages),
       endpoints,
       spell,
     });

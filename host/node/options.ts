@@ -3,16 +3,16 @@ import { isJsonObject, member } from "../core/common/json.ts";
 import type { Limits } from "../core/common/limits.ts";
 import type { Transport } from "../core/egress/egress.ts";
 import type { Endpoints } from "../core/egress/endpoints.ts";
-import type { Approver } from "../core/gate/approval.ts";
+import type { Approvers } from "../core/gate/approval.ts";
 import type { ReadyTokens } from "../state/accounts/ready.ts";
 
-export interface HostOptions {
+export interface HostOptions extends Approvers {
   /** Each a bundled or installed name, a package folder or a zip. Default: Drive and whatever is installed. */
   readonly packages?: readonly string[] | undefined;
   /** By vendor: a token, or a function that gives one. */
   readonly credentials?: ReadyTokens | undefined;
-  /** Asks a person. Without it, whatever needs approval is refused. */
-  readonly approve?: Approver | undefined;
+  /** Folders, as ids or links, that every call is confined to. */
+  readonly within?: readonly string[] | undefined;
   /** Sends an origin's requests to a server on this machine instead. */
   readonly endpoints?: Endpoints | undefined;
   readonly limits?: Partial<Limits> | undefined;
@@ -37,6 +37,8 @@ const OPTION_KINDS: Readonly<Record<keyof HostOptions, Kind>> = {
   packages: TEXTS,
   credentials: OBJECT,
   approve: FUNCTION,
+  approveAll: FUNCTION,
+  within: TEXTS,
   endpoints: OBJECT,
   limits: OBJECT,
   files: TEXTS,

@@ -246,7 +246,9 @@ describe("ids", () => {
     for (const { id, inputSchema, examples, ids } of definition.tools) {
       for (const name of Object.keys(inputSchema.properties ?? {}).filter((each) => /_id$|_parent$/.test(each))) {
         for (const value of ids[name].links ? [...bad, ...reserved] : bad) {
-          const { result } = await harness.call(id, { ...examples[0].arguments, [name]: value });
+          const { result } = await harness.call(id, { ...examples[0].arguments, [name]: value }, [], {
+            origin: "product",
+          });
           expect(result.error, `${id} ${name}=${value}`).toMatchObject({ code: "invalid_parameters" });
           expect(result.error.message).toContain(name);
         }

@@ -30,6 +30,8 @@ afterAll(() => host.close().then(() => drive.close()));
 
 const file_id = "launch-plan";
 const [comment_id, permission_id] = [drive.file(file_id).comments[0].id, drive.file(file_id).permissions[1].id];
+const discussed = drive.addFile({ name: "a", comments: [{ content: "a", replies: [{ content: "b" }] }] });
+const [ownComment] = discussed.comments;
 const expires_at = inDays(1);
 const WRITES = [
   ["upload_file", { name: "a.txt", content: "CONTENT" }],
@@ -45,6 +47,8 @@ const WRITES = [
   ["create_shortcut", { file_id, name: "a" }],
   ["add_comment", { file_id, content: "a", quote: "b" }],
   ["reply_to_comment", { file_id, comment_id, content: "a" }],
+  ["delete_comment", { file_id: discussed.id, comment_id: ownComment.id, reply_id: ownComment.replies[0].id }],
+  ["delete_comment", { file_id: discussed.id, comment_id: ownComment.id }],
   ["share_file", { file_id, email: "guest@example.com", message: "a", notify: true, expires_at }],
   ["share_publicly", { file_id }],
   ["share_publicly", { file_id, domain: "example.com" }],

@@ -95,7 +95,11 @@ describe("the first rule that matches decides", () => {
     ["a read whose second server borrows the vendor's name", twoServers({ required: false })],
     [
       "a stranger's read that may be redirected elsewhere",
-      { trust: "installed", tool: { ...reading, networkTargets: [{ host_pattern: "*.other.example" }] } },
+      {
+        trust: "installed",
+        state: signedInTo(),
+        tool: { ...reading, networkTargets: [{ host_pattern: "*.other.example" }] },
+      },
     ],
   ])("5: %s asks", async (_, options) => expect(await decision(options)).toBe("approval_required"));
 });
@@ -170,7 +174,7 @@ test("a tool that a model may not call is not offered to one", async () => {
   expect([serviceless.host.tools(), (await serviceless.run()).error.code]).toEqual([[], "service_unavailable"]);
 });
 
-test("'always', answered before anyone is signed in, grants nothing to accounts that come later", async () => {
+test("nobody is asked before anyone is signed in, so 'always' grants nothing to accounts that come later", async () => {
   const remembered = [];
   const offered = [];
   const { run } = puppet(() => 1, {
@@ -180,7 +184,7 @@ test("'always', answered before anyone is signed in, grants nothing to accounts 
     },
     approve: ({ canRemember }) => offered.push(canRemember) && "always",
   });
-  expect([(await run()).error.code, offered, remembered]).toEqual(["credential_missing", [false], []]);
+  expect([(await run()).error.code, offered, remembered]).toEqual(["credential_missing", [], []]);
 });
 
 test("a question spells out characters that show as nothing, but not an emoji's", () => {

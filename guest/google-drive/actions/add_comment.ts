@@ -1,6 +1,7 @@
 import { action, route } from "toolcell/guest/sdk";
 import { COMMENT_FIELDS, Comment } from "../comment";
 import { fileToChange } from "../lookup";
+import { CAN_COMMENT, NO_SHORTCUT } from "../requires";
 
 class Input {
   /** @id file */
@@ -23,6 +24,17 @@ const comment = route<Comment>("POST /drive/v3/files/{file_id}/comments", {
 });
 
 action({
+  preview: [{ text: "Comment on {file_id}: {content}", many: "Add {count} comments" }],
+  requires: [NO_SHORTCUT, CAN_COMMENT],
+  undo: [
+    {
+      action: "delete_comment",
+      arguments: { file_id: "{file_id}", comment_id: "{reply.id}" },
+      expect: { "comment_id.name": "{reply.content}", "comment_id.repliesByOthers": null },
+      removes: true,
+    },
+  ],
+
   omitBlank: ["quote"],
   examples: [
     { prompt: "Ask if the date is firm", arguments: { file_id: "1AbC", content: "Is this firm?", quote: "14 March" } },

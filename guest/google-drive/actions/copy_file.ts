@@ -1,8 +1,10 @@
 import { action, invalidParameters, route } from "toolcell/guest/sdk";
 import { create, NEW_ID } from "../create";
-import { FILE_QUERY, File, FileResult } from "../file";
+import { CONTENT_QUERY, File, FileResult } from "../file";
 import { fileToChange } from "../lookup";
 import { isNative } from "../mime";
+import { NO_SHORTCUT } from "../requires";
+import { TRASH_NEW_FILE } from "../undo";
 
 class Input {
   /** @id file */
@@ -13,11 +15,12 @@ class Input {
   parent_id: string | null = null;
 }
 
+const NOT_A_FOLDER: string = '"file_id" is a folder. Use create_folder, and copy each file.';
 const COPY = "POST /drive/v3/files/{file_id}/copy";
 
 const renamed = route<File>(COPY, {
   when: "name",
-  query: FILE_QUERY,
+  query: CONTENT_QUERY,
   json: { id: NEW_ID, name: "{name}", parents: ["{parent_id}"] },
   repeatable: NEW_ID,
 });
@@ -25,17 +28,22 @@ const renamed = route<File>(COPY, {
 // Without a name, Drive would call it "Copy of …".
 const sameName = route<File>(COPY, {
   when: "!name",
-  query: FILE_QUERY,
+  query: CONTENT_QUERY,
   json: { id: NEW_ID, name: "{metadata.name}", parents: ["{parent_id}"] },
   repeatable: NEW_ID,
 });
 
-action({ examples: [{ prompt: "Start May's report from the template", arguments: { file_id: "1AbC", name: "May" } }] });
+action({
+  preview: [{ text: "Copy {file_id} into {parent_id}", many: "Copy {count} files into {parent_id}" }],
+  requires: [NO_SHORTCUT, { expect: { "file_id.folder": null }, code: "invalid_parameters", message: NOT_A_FOLDER }],
+  undo: [TRASH_NEW_FILE],
+  examples: [{ prompt: "Start May's report from the template", arguments: { file_id: "1AbC", name: "May" } }],
+});
 
 /** Copy a file, without its sharing or comments. Folders cannot be copied. */
 export function run(input: Input): FileResult {
   const original = fileToChange();
-  if (original.isFolder) throw invalidParameters('"file_id" is a folder. Use create_folder, and copy each file.');
+  if (original.isFolder) throw invalidParameters(NOT_A_FOLDER);
   const copy = input.name ? renamed.request() : sameName.with("name", original.name);
   return { file: isNative(original.mimeType) ? copy.send() : create(copy) };
 }

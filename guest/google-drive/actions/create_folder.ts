@@ -2,6 +2,7 @@ import { action, route } from "toolcell/guest/sdk";
 import { create, NEW_ID } from "../create";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { FOLDER } from "../mime";
+import { TRASH_NEW_FILE } from "../undo";
 
 class Input {
   /** @minLength 1 */
@@ -18,6 +19,9 @@ const folder = route<File>("POST /drive/v3/files", {
 });
 
 action({
+  preview: [{ text: "Make the folder {name} in {parent_id}", many: "Make {count} folders in {parent_id}" }],
+  undo: [TRASH_NEW_FILE],
+
   omitBlank: ["description"],
   examples: [{ prompt: "Make a folder for invoices", arguments: { name: "Invoices" } }],
 });

@@ -1,6 +1,7 @@
 import { action, route } from "toolcell/guest/sdk";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { SHORTCUT } from "../mime";
+import { TRASH_NEW_FILE } from "../undo";
 
 class Input {
   /** The file or folder to point at. @id file */
@@ -24,7 +25,11 @@ const shortcut = route<File>("POST /drive/v3/files", {
   },
 });
 
-action({ examples: [{ prompt: "Show the plan in Team too", arguments: { file_id: "1AbC", parent_id: "1XyZ" } }] });
+action({
+  preview: [{ text: "Make a shortcut to {file_id} in {parent_id}", many: "Make {count} shortcuts in {parent_id}" }],
+  undo: [TRASH_NEW_FILE],
+  examples: [{ prompt: "Show the plan in Team too", arguments: { file_id: "1AbC", parent_id: "1XyZ" } }],
+});
 
 /** Make a file appear in a second folder, without copying it or giving anyone access. */
 export function run(input: Input): FileResult {

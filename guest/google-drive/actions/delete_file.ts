@@ -1,6 +1,7 @@
 import { action, Empty, route } from "toolcell/guest/sdk";
 import { checkDeleted } from "../errors";
 import { FileId } from "../file";
+import { CAN_DELETE } from "../requires";
 
 class Output extends FileId {
   deleted!: bool;
@@ -11,7 +12,12 @@ const remove = route<Empty>("DELETE /drive/v3/files/{file_id}", {
   repeatable: true,
 });
 
-action({ sensitive: true, examples: [{ prompt: "Delete the export for good", arguments: { file_id: "1AbC" } }] });
+action({
+  preview: [{ text: "Delete {file_id} for good", many: "Delete {count} files for good" }],
+  requires: [CAN_DELETE],
+  sensitive: true,
+  examples: [{ prompt: "Delete the export for good", arguments: { file_id: "1AbC" } }],
+});
 
 /**
  * Permanently delete a file, or a folder with all it holds. This cannot be undone: use trash_file unless the user

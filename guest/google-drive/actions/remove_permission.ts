@@ -4,7 +4,7 @@ import { checkDeleted } from "../errors";
 class Input {
   /** @id file */
   file_id!: string;
-  /** From list_permissions. @id item */
+  /** From list_permissions. @id permission */
   permission_id!: string;
 }
 
@@ -20,6 +20,36 @@ const revoke = route<Empty>("DELETE /drive/v3/files/{file_id}/permissions/{permi
 });
 
 action({
+  preview: [{ text: "Take away the access of {permission_id} to {file_id}", many: "Take away access {count} times" }],
+  undo: [
+    {
+      when: "permission_id.email",
+      action: "share_file",
+      arguments: {
+        file_id: "{file_id}",
+        email: "{permission_id.email}",
+        type: "{permission_id.type}",
+        role: "{permission_id.role}",
+        notify: false,
+        "expires_at?": "{permission_id.expiry}",
+      },
+      expect: { "file_id.emailRole": null },
+      done: { "file_id.emailRole": "{permission_id.role}" },
+    },
+    {
+      when: "!permission_id.email",
+      action: "share_publicly",
+      arguments: {
+        file_id: "{file_id}",
+        "domain?": "{permission_id.domain}",
+        role: "{permission_id.role}",
+        "discoverable?": "{permission_id.discoverable}",
+      },
+      expect: { "file_id.publicRole": null },
+      done: { "file_id.publicRole": "{permission_id.role}" },
+    },
+  ],
+
   exclusive: "file_id",
   examples: [{ prompt: "Turn off link sharing", arguments: { file_id: "1AbC", permission_id: "anyoneWithLink" } }],
 });

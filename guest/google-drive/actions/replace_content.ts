@@ -1,9 +1,11 @@
 import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
-import { FILE_QUERY, File, FileResult } from "../file";
+import { CONTENT_QUERY, File, FileResult } from "../file";
 import { CSV } from "../formats";
 import { checkVersion, fileToChange } from "../lookup";
 import { refuseLoss } from "../loss";
 import { DOCUMENT, isNative, refuseBinary, SPREADSHEET } from "../mime";
+import { CAN_EDIT, NO_SHORTCUT, SAME_VERSION } from "../requires";
+import { RESTORE_CONTENT } from "../undo";
 
 class Input {
   /** @id file */
@@ -24,7 +26,7 @@ class Output extends FileResult {
 }
 
 const replace = route<File>("PATCH /upload/drive/v3/files/{file_id}", {
-  query: [FILE_QUERY, { uploadType: "media" }],
+  query: [CONTENT_QUERY, { uploadType: "media" }],
   headers: { "content-type": { $oneOf: ["{mime_type}", "{metadata.mimeType}", "text/markdown", "text/csv"] } },
   text: "{content}",
   repeatable: true,
@@ -33,6 +35,21 @@ const replace = route<File>("PATCH /upload/drive/v3/files/{file_id}", {
 });
 
 action({
+  preview: [
+    {
+      text: "Replace the text of {file_id}",
+      many: "Replace the text of {count} files",
+      diff: { before: "file_id.text", after: "content" },
+    },
+    {
+      when: "allow_loss",
+      text: "Let it lose any images, formulas and other tabs",
+      many: "let them lose any images, formulas and other tabs",
+    },
+  ],
+  requires: [NO_SHORTCUT, SAME_VERSION, CAN_EDIT],
+  undo: [RESTORE_CONTENT],
+
   omitBlank: ["mime_type"],
   exclusive: "file_id",
   examples: [

@@ -1,5 +1,6 @@
 import { action, Failure, FailureKind, route } from "toolcell/guest/sdk";
 import { FILE_QUERY, File, FileId, FileResult, TrashState } from "../file";
+import { IN_TRASH } from "../undo";
 
 const restore = route<File>("PATCH /drive/v3/files/{file_id}", {
   query: FILE_QUERY,
@@ -7,7 +8,19 @@ const restore = route<File>("PATCH /drive/v3/files/{file_id}", {
   repeatable: true,
 });
 
-action({ examples: [{ prompt: "Bring back the draft that I threw away", arguments: { file_id: "1AbC" } }] });
+action({
+  preview: [{ text: "Take {file_id} out of the trash", many: "Take {count} files out of the trash" }],
+  undo: [
+    {
+      when: "file_id.trashedItself",
+      action: "trash_file",
+      arguments: { file_id: "{file_id}" },
+      done: IN_TRASH,
+      removes: true,
+    },
+  ],
+  examples: [{ prompt: "Bring back the draft that I threw away", arguments: { file_id: "1AbC" } }],
+});
 
 /** Take a file or folder out of the trash. Find it with list_files and the query `trashed = true`. */
 export function run(_input: FileId): FileResult {

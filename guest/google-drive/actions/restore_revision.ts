@@ -3,6 +3,8 @@ import { relay, Source } from "toolcell/guest/sdk/services/transfer";
 import { byteCount, CONTENT_HOSTS } from "../content";
 import { fileToChange } from "../lookup";
 import { isNative } from "../mime";
+import { CAN_EDIT, NO_SHORTCUT } from "../requires";
+import { RESTORE_CONTENT } from "../undo";
 import { replace, UploadResult, verified } from "../uploaded";
 
 class Input {
@@ -25,6 +27,10 @@ const oldBytes = route<Empty>(`GET ${PATH}`, { query: { alt: "media" }, redirect
 const keep = route<Empty>(`PATCH ${PATH}`, { json: { keepForever: true }, repeatable: true });
 
 action({
+  preview: [{ text: "Put an earlier revision of {file_id} back", many: "Put earlier revisions of {count} files back" }],
+  requires: [NO_SHORTCUT, CAN_EDIT],
+  undo: [RESTORE_CONTENT],
+
   exclusive: "file_id",
   examples: [{ prompt: "Undo my change to the notes", arguments: { file_id: "1AbC", revision_id: "0Bxy" } }],
 });

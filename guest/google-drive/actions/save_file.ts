@@ -24,6 +24,11 @@ class Output extends ContentResult {
 }
 
 action({
+  preview: [
+    { text: "Save {file_id} to the local file {path}", many: "Save {count} files to the local disk" },
+    { when: "overwrite", text: "Overwrite any file that is there", many: "overwrite any that are there" },
+  ],
+
   effects: ["write_filesystem"],
   examples: [{ prompt: "Save the plan as a PDF", arguments: { file_id: "1AbC", path: "plan.pdf" } }],
 });

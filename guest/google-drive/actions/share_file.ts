@@ -1,5 +1,7 @@
 import { action, Box, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY } from "../permission";
+import { CAN_SHARE } from "../requires";
+import { AS_GIVEN, NEW_ACCESS, NO_ACCESS } from "../undo";
 
 class Input {
   /** @id file */
@@ -40,6 +42,32 @@ const share = route<Granted>("POST /drive/v3/files/{file_id}/permissions", {
 });
 
 action({
+  preview: [{ text: "Share {file_id} with {email} as {role}" }],
+  requires: [CAN_SHARE],
+  undo: [
+    {
+      when: "!file_id.emailRole",
+      action: "remove_permission",
+      arguments: NEW_ACCESS,
+      expect: AS_GIVEN,
+      done: NO_ACCESS,
+      removes: true,
+    },
+    {
+      when: "file_id.emailRole",
+      arguments: {
+        file_id: "{file_id}",
+        permission_id: "{file_id.emailPermission}",
+        role: "{file_id.emailRole}",
+        "expires_at?": "{file_id.emailExpiry}",
+        "remove_expiry?": "{!file_id.emailExpiry}",
+      },
+      action: "update_permission",
+      expect: AS_GIVEN,
+      done: { "permission_id.role": "{file_id.emailRole}", "permission_id.expiry": "{file_id.emailExpiry}" },
+    },
+  ],
+
   omitBlank: ["message", "expires_at"],
   exclusive: "file_id",
   sensitive: true,

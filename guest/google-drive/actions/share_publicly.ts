@@ -1,5 +1,7 @@
 import { action, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY, Permission, PermissionResult } from "../permission";
+import { CAN_SHARE } from "../requires";
+import { AS_GIVEN, NEW_ACCESS, NO_ACCESS } from "../undo";
 
 class Input {
   /** @id file */
@@ -25,6 +27,38 @@ const withAnyone = route<Permission>("POST /drive/v3/files/{file_id}/permissions
 });
 
 action({
+  preview: [
+    { when: "!domain", text: "Share {file_id} with anyone, as {role}" },
+    { when: "domain", text: "Share {file_id} with everyone at {domain}, as {role}" },
+    { when: "discoverable", text: "Let them find it by search, without the link" },
+  ],
+  requires: [CAN_SHARE],
+  undo: [
+    {
+      when: "!file_id.publicRole",
+      action: "remove_permission",
+      arguments: NEW_ACCESS,
+      expect: AS_GIVEN,
+      done: NO_ACCESS,
+      removes: true,
+    },
+    {
+      when: "file_id.publicRole",
+      action: "share_publicly",
+      arguments: {
+        file_id: "{file_id}",
+        "domain?": "{domain}",
+        role: "{file_id.publicRole}",
+        "discoverable?": "{file_id.publicDiscoverable}",
+      },
+      expect: { "file_id.publicRole": "{role}" },
+      done: {
+        "file_id.publicRole": "{file_id.publicRole}",
+        "file_id.publicDiscoverable": "{file_id.publicDiscoverable}",
+      },
+    },
+  ],
+
   exclusive: "file_id",
   sensitive: true,
   examples: [{ prompt: "Let the whole company read it", arguments: { file_id: "1AbC", domain: "example.com" } }],

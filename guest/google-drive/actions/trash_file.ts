@@ -1,5 +1,7 @@
 import { action, malformedReply, route } from "toolcell/guest/sdk";
 import { FileId, TrashState } from "../file";
+import { CAN_TRASH } from "../requires";
+import { RESTORE_FROM_TRASH } from "../undo";
 
 class Output extends FileId {
   deleted!: bool;
@@ -12,7 +14,12 @@ const trash = route<TrashState>("PATCH /drive/v3/files/{file_id}", {
   repeatable: true,
 });
 
-action({ examples: [{ prompt: "Throw away the old draft", arguments: { file_id: "1AbC" } }] });
+action({
+  preview: [{ text: "Move {file_id} to the trash", many: "Move {count} files to the trash" }],
+  requires: [CAN_TRASH],
+  undo: [RESTORE_FROM_TRASH],
+  examples: [{ prompt: "Throw away the old draft", arguments: { file_id: "1AbC" } }],
+});
 
 /**
  * Move a file or folder to the trash. restore_file undoes it for 30 days. For a shortcut, the target stays.

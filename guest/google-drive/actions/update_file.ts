@@ -1,5 +1,6 @@
 import { action, Box, invalidParameters, route } from "toolcell/guest/sdk";
 import { FILE_QUERY, File, FileResult } from "../file";
+import { CAN_RENAME } from "../requires";
 
 class Input {
   /** @id file */
@@ -27,7 +28,56 @@ const update = route<File>("PATCH /drive/v3/files/{file_id}", {
   repeatable: true,
 });
 
-action({ examples: [{ prompt: "Move the plan to Archive", arguments: { file_id: "1AbC", move_to_parent: "1XyZ" } }] });
+action({
+  preview: [
+    {
+      when: "move_to_parent",
+      text: "Move {file_id} from {file_id.parents} to {move_to_parent}",
+      many: "Move {count} files into {move_to_parent}",
+    },
+    { when: "name", text: "Rename {file_id} to {name}", many: "Rename {count} files" },
+    {
+      when: "description",
+      text: "Change the description of {file_id}",
+      many: "Describe {count} files",
+      diff: { before: "file_id.description", after: "description" },
+    },
+    { when: "starred", text: "Star {file_id}", many: "Star {count} files" },
+    { when: "starred? !starred", text: "Take the star off {file_id}", many: "Take the star off {count} files" },
+  ],
+  requires: [CAN_RENAME],
+  undo: [
+    {
+      when: "move_to_parent",
+      action: "update_file",
+      arguments: { file_id: "{file_id}", move_to_parent: "{file_id.parents}" },
+      expect: { "file_id.parents": "{move_to_parent.id}" },
+      done: { "file_id.parents": "{file_id.parents}" },
+    },
+    {
+      when: "name",
+      action: "update_file",
+      arguments: { file_id: "{file_id}", name: "{file_id.name}" },
+      expect: { "file_id.name": "{name}" },
+      done: { "file_id.name": "{file_id.name}" },
+    },
+    {
+      when: "description",
+      action: "update_file",
+      arguments: { file_id: "{file_id}", description: "{file_id.description}" },
+      expect: { "file_id.description": "{description}" },
+      done: { "file_id.description": "{file_id.description}" },
+    },
+    {
+      when: "starred?",
+      action: "update_file",
+      arguments: { file_id: "{file_id}", starred: "{file_id.starred}" },
+      expect: { "file_id.starred": "{starred}" },
+      done: { "file_id.starred": "{file_id.starred}" },
+    },
+  ],
+  examples: [{ prompt: "Move the plan to Archive", arguments: { file_id: "1AbC", move_to_parent: "1XyZ" } }],
+});
 
 /** Rename, move, describe or star a file or folder. Its content stays as it is. */
 export function run(input: Input): FileResult {

@@ -1,10 +1,11 @@
 import { action, Box, invalidParameters, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY, Permission, PermissionResult } from "../permission";
+import { CAN_SHARE } from "../requires";
 
 class Input {
   /** @id file */
   file_id!: string;
-  /** From list_permissions. @id item */
+  /** From list_permissions. @id permission */
   permission_id!: string;
   /** The new role, or the present one to keep it. @enum reader commenter writer fileOrganizer organizer */
   role!: string;
@@ -20,6 +21,24 @@ const update = route<Permission>("PATCH /drive/v3/files/{file_id}/permissions/{p
 });
 
 action({
+  preview: [{ text: "Change the access of {permission_id} to {file_id} from {permission_id.role} to {role}" }],
+  requires: [CAN_SHARE],
+  undo: [
+    {
+      when: "permission_id.role",
+      arguments: {
+        file_id: "{file_id}",
+        permission_id: "{permission_id}",
+        role: "{permission_id.role}",
+        "expires_at?": "{permission_id.expiry}",
+        "remove_expiry?": "{!permission_id.expiry}",
+      },
+      action: "update_permission",
+      expect: { "permission_id.role": "{role}" },
+      done: { "permission_id.role": "{permission_id.role}", "permission_id.expiry": "{permission_id.expiry}" },
+    },
+  ],
+
   omitBlank: ["expires_at"],
   exclusive: "file_id",
   sensitive: true,

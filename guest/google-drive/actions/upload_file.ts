@@ -1,8 +1,9 @@
 import { action, invalidParameters, Payload, route } from "toolcell/guest/sdk";
 import { create, NEW_ID } from "../create";
-import { FILE_QUERY, File, FileResult } from "../file";
+import { CONTENT_QUERY, File, FileResult } from "../file";
 import { DOCUMENT, isNative, refuseBinary, SPREADSHEET } from "../mime";
 import { foldCase } from "../text";
+import { TRASH_NEW_FILE } from "../undo";
 
 class Input {
   /** @minLength 1 */
@@ -17,7 +18,7 @@ class Input {
   convert: bool = false;
 }
 
-const QUERY = [FILE_QUERY, { uploadType: "multipart" }];
+const QUERY = [CONTENT_QUERY, { uploadType: "multipart" }];
 const CONTENT = { type: "{mime_type}", text: "{content}" };
 
 const upload = route<File>("POST /upload/drive/v3/files", {
@@ -56,6 +57,15 @@ const convert = route<File>("POST /upload/drive/v3/files", {
 });
 
 action({
+  preview: [
+    {
+      text: "Make the file {name} in {parent_id}",
+      many: "Make {count} files in {parent_id}",
+      diff: { after: "content" },
+    },
+  ],
+  undo: [TRASH_NEW_FILE],
+
   omitBlank: ["description"],
   examples: [
     { prompt: "Save these notes", arguments: { name: "notes.txt", content: "Book the room." } },

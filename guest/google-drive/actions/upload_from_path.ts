@@ -5,7 +5,9 @@ import { conversionOf, typeByExtension } from "../formats";
 import { checkVersion, DETAILS_QUERY, FileDetails, fileToChange } from "../lookup";
 import { refuseLoss } from "../loss";
 import { DOCUMENT, isBinary, isNative, PRESENTATION, SPREADSHEET } from "../mime";
+import { CAN_EDIT, NO_SHORTCUT, SAME_VERSION } from "../requires";
 import { nonBlank } from "../text";
+import { RESTORE_CONTENT, TRASH_NEW_UPLOAD } from "../undo";
 import { ANY_TYPE, RESUMABLE, replace, UploadResult, verified } from "../uploaded";
 
 class Input {
@@ -65,6 +67,21 @@ const unnamedConversion = route<FileDetails>(CREATE, {
 });
 
 action({
+  preview: [
+    {
+      when: "!file_id",
+      text: "Upload the local file {path} into {parent_id}",
+      many: "Upload {count} local files into {parent_id}",
+    },
+    {
+      when: "file_id",
+      text: "Replace all of {file_id} with the local file {path}",
+      many: "Replace {count} files with local files",
+    },
+  ],
+  requires: [NO_SHORTCUT, SAME_VERSION, CAN_EDIT],
+  undo: [TRASH_NEW_UPLOAD, RESTORE_CONTENT],
+
   exclusive: "file_id",
   effects: ["read_filesystem"],
   examples: [

@@ -108,11 +108,11 @@ export class Rig {
   }
 
   /** A request that the guest hands to a service is held to the routes, though it is never sent. */
-  #serve(alias: string, params: JsonObject, { call, egress }: ServiceContext): Json {
+  async #serve(alias: string, params: JsonObject, { call, egress }: ServiceContext): Promise<Json> {
     for (const { value } of placesIn(params)) {
       if (!isJsonObject(value) || value.method === undefined || value.url === undefined) continue;
       const request = requiredRequest({ request: value }, "request");
-      egress.check(request);
+      await egress.check(request);
       this.#running.handedOn.push(routeOf(call.tool, call, { ...request, body: request.body }) ?? request.method);
     }
     return this.#running.server.serviceResult(alias);

@@ -3,10 +3,10 @@ import { isJsonObject, member } from "../../core/common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
 import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
 import { type ParsedRoute, parseRule, routesOf, wholeTexts } from "../../core/routes/tree.ts";
+import { routeWords, ruleWords } from "../../core/routes/words.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { createNodeServices } from "../../services/index.ts";
 import { EFFECT_WORDS } from "../../state/grants/question.ts";
-import { routeWords, ruleWords } from "./route-words.ts";
 
 const TREATMENT_WORDS: Readonly<Record<Treatment, string>> = {
   run: "runs without asking",

@@ -1,114 +1,206 @@
-// Takes calls through their stages: prepare → approve → execute → record. A single call is a batch of one.
+// Takes calls through their stages: prepare → resolve → approve → execute → record. A single call is a batch of one.
 import { CallError } from "../common/failure.ts";
-import type { Approval, ApprovalRequest, Approver } from "../gate/approval.ts";
-import { applyAnswer, askingFailed, questionFor, runsUnasked } from "../gate/gate.ts";
-import type { Catalog } from "./catalog.ts";
-import { type Executor, execute } from "./execute.ts";
-import type { CallRequest, Result } from "./host.ts";
-import { type BatchOptions, Job, type JobHost } from "./job.ts";
-import { type Caller, prepare } from "./prepare.ts";
-import type { Scheduler } from "./scheduler.ts";
+import type { Approval, ApprovalRequest, Approvers, BatchApproval } from "../gate/approval.ts";
+import { applyAnswer, askingFailed, isOpen, passGate, questionFor, waitingFailure } from "../gate/gate.ts";
+import type { Preview, Shown } from "../model/review.ts";
+import { type CallPreview, previewOf } from "../preview/preview.ts";
+import { summaryOf } from "../preview/summary.ts";
+import { checkRequirements } from "../resources/requirements.ts";
+import type { Result } from "./host.ts";
+import { type BatchOptions, Job, type JobRequest } from "./job.ts";
+import type { Caller } from "./prepare.ts";
+import { runJobs, type Stages, sideBySide } from "./run.ts";
 
-/** What all calls of a host share. */
-export interface Stages extends Executor, JobHost {
-  readonly catalog: Catalog;
-  readonly scheduler: Scheduler;
-}
+export const MAX_BATCH_CALLS = 500;
 
 /** Calls that are prepared and have passed the gate, or wait at it. End a batch with `run` or `suspend`. */
 export class Batch {
   readonly #jobs: readonly Job[];
   readonly #stages: Stages;
+  readonly #resultsOf: (results: Result[]) => Result[];
+  readonly #previews = new Map<Job, Promise<CallPreview>>();
+  /** When the last answer came. Facts from before it are looked up again. */
+  #decidedAt = performance.now();
+  #requestId: string | undefined;
 
-  private constructor(jobs: readonly Job[], stages: Stages) {
-    this.#jobs = jobs;
-    this.#stages = stages;
-  }
-
-  static async begin(
-    calls: readonly CallRequest[],
+  constructor(
+    calls: readonly JobRequest[],
     caller: Caller,
     options: BatchOptions,
     stages: Stages,
-  ): Promise<Batch> {
-    const { catalog, state, network } = stages;
-    const begin = async ({ id, params = {} }: CallRequest): Promise<Job> => {
-      const job = new Job(String(id), caller, options, stages);
-      await job.step(async () => {
-        stages.closed.throwIfAborted();
-        checkNames(caller);
-        const entry = catalog.find(String(id), caller.origin);
-        const deadline = job.startClock(entry.limits.timeoutMs);
-        const accounts = { credentials: state.credentials, endpoints: network.endpoints };
-        const call = job.prepared(await deadline.race(prepare(entry, params, caller, accounts)));
-        job.waits = !(await runsUnasked(call, entry.rules, options.ignoreGrants ? undefined : state.grants));
-      });
-      return job;
-    };
-    return new Batch(await Promise.all(calls.map(begin)), stages);
+    resultsOf: (results: Result[]) => Result[] = (results) => results,
+  ) {
+    this.#jobs = calls.map((request) => new Job(request, caller, options, stages));
+    this.#stages = stages;
+    this.#resultsOf = resultsOf;
   }
 
-  /** What a person must be asked before the batch can run whole. */
+  /** Prepares each call, and takes it to the gate. */
+  async begin(ignoreGrants: boolean = false): Promise<this> {
+    const grants = ignoreGrants ? undefined : this.#stages.state.grants;
+    await sideBySide(this.#jobs, (job) =>
+      job.step(async () => {
+        await job.prepare(this.#decidedAt);
+        await passGate(job, grants);
+      }),
+    );
+    const changed = new Set<string | undefined>();
+    for (const job of this.#jobs.length > 1 ? this.#jobs.filter(({ result }) => !result) : []) {
+      job.followsChange = job.resolver.plan.ids.some((id) => changed.has(id));
+      for (const { subject, changes } of job.resolver.plan.writes) if (changes) changed.add(subject);
+    }
+    if (!ignoreGrants) await this.collect();
+    return this;
+  }
+
+  /** What a person must still be asked. */
   get questions(): ApprovalRequest[] {
-    return this.#waiting.map((job) => this.#questionFor(job));
+    return this.#open.map((job) => this.#questionFor(job));
   }
 
-  /** Asks about each waiting call in turn. */
-  async ask(approve: Approver): Promise<void> {
-    for (const job of this.#waiting) {
-      const { call } = job;
-      try {
-        call.deadline.throwIfEnded();
-        job.answer = await call.deadline.race(Promise.resolve(approve(this.#questionFor(job))));
-      } catch (error) {
-        await job.fail(error instanceof CallError ? error : askingFailed(call, error));
-      }
+  /** One preview of all the questions. Calls that turn out sure to fail leave them; it rejects if none is left. */
+  async preview(): Promise<Preview> {
+    const jobs = this.#open;
+    let failure: unknown;
+    await sideBySide(jobs, (job) =>
+      this.#previewOf(job).catch((error: unknown) => {
+        failure ??= error;
+      }),
+    );
+    const previews = await Promise.all(this.#open.map((job) => this.#previewOf(job)));
+    if (previews.length === 0) throw failure ?? new CallError("input", "nothing_waits", "No call waits for approval.");
+    return await summaryOf(previews);
+  }
+
+  /** After `preview`, the facts behind each question. */
+  shown(): Shown[] {
+    return this.#open.map(({ shown }) => shown ?? { readers: [] });
+  }
+
+  /** Asks once for the whole batch if it can, and otherwise about each call in turn. */
+  async ask({ approve, approveAll }: Approvers): Promise<void> {
+    const jobs = this.#open;
+    if (approveAll && jobs.length > 0) {
+      await this.#askAbout(jobs, () => approveAll({ requests: this.questions, preview: () => this.preview() }));
+    } else if (approve) {
+      for (const job of jobs) await this.#askAbout([job], async () => [await approve(this.#questionFor(job))]);
     }
   }
 
-  /** Takes a person's answers, in the order of `questions`. */
-  answer(answers: readonly Approval[]): void {
-    for (const [at, job] of this.#waiting.entries()) job.answer = answers[at];
+  /** Takes a person's answers, in the order of `questions`. `shown` is from an earlier batch of the same calls. */
+  answer(answers: readonly Approval[], shown?: readonly Shown[]): void {
+    for (const [at, job] of this.#open.entries()) this.#note(job, answers[at] ?? false, shown?.[at]);
   }
 
-  /** Runs the calls that may run, and gives a result for each call. One that is still unanswered is refused. */
-  run(): Promise<Result[]> {
-    const { catalog, state, scheduler } = this.#stages;
-    return Promise.all(
-      this.#jobs.map((job) =>
-        job.finish(async () => {
-          const { call } = job;
-          const entry = catalog.entryOf(call);
-          if (job.waits) await applyAnswer(call, entry.rules, job.answer, state.grants);
-          if (call.signInFailure) throw call.signInFailure;
-          const { output } = await entry.checks();
-          return await scheduler.run(call, () => execute(call, output, this.#stages));
-        }),
-      ),
-    );
+  /** Leaves the questions in the store for a person, and gives the request's id. Undefined if they cannot wait there. */
+  async post(): Promise<string | undefined> {
+    const { waiting } = this.#stages.state;
+    if (!waiting || this.#open.length === 0) return undefined;
+    try {
+      const summary = await this.preview();
+      const calls = this.#open.map(async (job) => {
+        const { shown, ...preview } = await this.#previewOf(job);
+        return { call: job.call, preview: plainPreview(preview), shown };
+      });
+      this.#requestId = await waiting.post(await Promise.all(calls), summary);
+    } catch (error) {
+      await this.fail(error);
+    }
+    return this.#requestId;
+  }
+
+  /** Takes the answers that a person has left in the store. */
+  async collect(): Promise<void> {
+    const jobs = this.#open;
+    if (jobs.length === 0) return;
+    const answers = await this.#stages.state.waiting
+      ?.take(jobs.map(({ call }) => call))
+      .catch((error: unknown) => this.fail(error));
+    for (const [at, job] of jobs.entries()) {
+      const answer = answers?.[at];
+      if (answer) this.#note(job, answer.approved, answer.shown);
+    }
+  }
+
+  /** Runs the calls that may run, and gives a result for each call. A question that is still open is posted. */
+  async run(): Promise<Result[]> {
+    const id = this.#requestId ?? (await this.post());
+    for (const job of this.#jobs) {
+      if (!job.waits || job.result) continue;
+      if (id && job.answer === "unasked") await job.suspend(waitingFailure(job, id));
+      else await job.step(() => applyAnswer(job, id, this.#stages.state.grants));
+    }
+    // An undo goes back to a state that there was, so its steps may give back access in any order.
+    const readers = this.#jobs.flatMap(({ inverse, shown }) => (inverse && shown?.readers) || []);
+    for (const job of this.#jobs) if (job.inverse && job.shown) job.shown = { ...job.shown, readers };
+    await runJobs(this.#jobs, this.#decidedAt, this.#stages);
+    return this.#resultsOf(this.#jobs.map(({ result }) => result as Result));
   }
 
   /** Ends the batch with nothing run, because its question has gone to a person and the caller will come back. */
   async suspend(): Promise<void> {
-    await Promise.all(this.#jobs.map((job) => job.suspend()));
+    const waits = new CallError("denied", "approval_required", "It waits for a person's approval.");
+    await Promise.all(this.#jobs.map((job) => job.suspend(waits)));
   }
 
   /** Fails the calls that wait, because their question could not be put. */
   async fail(error: unknown): Promise<undefined> {
-    await Promise.all(this.#waiting.map((job) => job.fail(error)));
+    await Promise.all(this.#open.map((job) => job.fail(error)));
   }
 
-  get #waiting(): Job[] {
-    return this.#jobs.filter((job) => job.waits && !job.result);
+  get #open(): Job[] {
+    return this.#jobs.filter(isOpen);
   }
 
-  #questionFor({ call }: Job): ApprovalRequest {
-    return questionFor(call, this.#stages.catalog.entryOf(call).rules);
+  async #askAbout(jobs: readonly Job[], ask: () => Promise<BatchApproval> | BatchApproval): Promise<void> {
+    try {
+      // A call that turns out sure to fail ends alone, so only the end of them all stops the wait.
+      const ended = Promise.all(jobs.map(({ call }) => new Promise((resolve) => call.deadline.onEnd(resolve))));
+      if (jobs.every(({ call }) => call.deadline.reason)) return;
+      const answer = await Promise.race([ask(), ended.then(() => "unasked" as const)]);
+      for (const [at, job] of jobs.entries())
+        this.#note(job, Array.isArray(answer) ? (answer[at] ?? false) : (answer as Approval));
+    } catch (error) {
+      await Promise.all(
+        jobs.filter(isOpen).map((job) => job.fail(error instanceof CallError ? error : askingFailed(job.call, error))),
+      );
+    }
+  }
+
+  #note(job: Job, answer: Approval, shown: Shown | undefined = job.shown): void {
+    job.answer = answer;
+    job.shown = shown;
+    this.#decidedAt = performance.now();
+  }
+
+  #questionFor(job: Job): ApprovalRequest {
+    return questionFor(job, async () => plainPreview(await this.#previewOf(job)));
+  }
+
+  /** Made once for each call. A call that is sure to fail ends here, with that failure. */
+  #previewOf(job: Job): Promise<CallPreview> {
+    const make = async (): Promise<CallPreview> => {
+      try {
+        const { resolver, inverse, followsChange } = job;
+        // What an earlier call of the batch changes cannot be judged yet.
+        const [preview] = await Promise.all([
+          previewOf(resolver),
+          inverse || followsChange || checkRequirements(resolver),
+        ]);
+        job.shown = preview.shown;
+        job.exposes = preview.exposes;
+        return preview;
+      } catch (error) {
+        if (isOpen(job) || job.call.deadline.reason) await job.fail(error);
+        throw error;
+      }
+    };
+    const preview = this.#previews.get(job) ?? make();
+    this.#previews.set(job, preview);
+    return preview;
   }
 }
 
-/** Any two objects would be written alike in a key, and so share grants and instances. */
-function checkNames({ user, account = "" }: Caller): void {
-  if (typeof user === "string" && typeof account === "string") return;
-  throw new CallError("input", "invalid_options", 'The options "user" and "account" must be strings.');
+function plainPreview({ text, exposes, undoable }: Preview): Preview {
+  return { text, exposes, undoable };
 }

@@ -3,9 +3,10 @@ import { member } from "../common/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import { truncate } from "../common/text.ts";
 import { ruleFor, type Standing, standingOf } from "../gate/standing.ts";
-import type { PreparedCall } from "../model/call.ts";
 import type { Origin, Package, ToolDefinition } from "../model/definition.ts";
 import type { Policy } from "../model/state.ts";
+import { canBeConfined } from "../resources/plan.ts";
+import type { Definitions } from "../resources/resolver.ts";
 import { compileToolChecks, type ToolChecks } from "../schema/tool-checks.ts";
 import type { Tool } from "./host.ts";
 import type { Services } from "./service.ts";
@@ -16,6 +17,7 @@ export interface Entry {
   readonly tool: ToolDefinition;
   readonly rules: Standing;
   readonly limits: Limits;
+  readonly definitions: Definitions;
   /** A service that the tool declares and this host lacks. */
   readonly missingService: string | undefined;
   /** Compiled on the first call. */
@@ -28,7 +30,13 @@ export class Catalog {
   readonly #packages: readonly Package[];
 
   /** `limits` are the ones that the operator set. */
-  constructor(packages: readonly Package[], policy: Policy, services: Services, limits: Partial<Limits>) {
+  constructor(
+    packages: readonly Package[],
+    bundled: readonly Package[],
+    policy: Policy,
+    services: Services,
+    limits: Partial<Limits>,
+  ) {
     this.#packages = packages;
     for (const owner of packages) {
       const { id, tools, requestsPerMinute: declaredRate = Infinity } = owner.definition;
@@ -48,6 +56,7 @@ export class Catalog {
           },
           package: owner,
           tool,
+          definitions: definitionsFor(tool, owner, bundled),
           rules: standingOf(tool, owner.trust, toolPolicy, services),
           limits: { ...DEFAULT_LIMITS, requestsPerMinute, ...limits, ...toolPolicy.limits },
           missingService: Object.keys(tool.services).find((alias) => !member(services, alias)),
@@ -56,9 +65,11 @@ export class Catalog {
     }
   }
 
-  find(id: string, origin: Origin): Entry {
+  /** Without an origin, it also finds a tool that is hidden from models. */
+  find(id: string, origin: Origin | undefined): Entry {
     const entry = this.#entries.get(id);
-    if (!entry || (origin === "loop_run" && entry.tool.visibility !== "model")) throw this.#unknown(id, origin);
+    if (!entry || (origin === "loop_run" && entry.tool.visibility !== "model"))
+      throw this.#unknown(id, origin ?? "loop_run");
     if (entry.missingService !== undefined) {
       const message = `${id} needs the host service "${entry.missingService}", which is not available here. Run it in an application that provides it, such as an editor.`;
       throw new CallError("operation_failed", "service_unavailable", message);
@@ -66,16 +77,16 @@ export class Catalog {
     return entry;
   }
 
-  entryOf({ tool }: PreparedCall): Entry {
-    return this.#entries.get(tool.id) as Entry;
-  }
-
-  offeredTo(origin: Origin): Tool[] {
-    return this.#offered(origin).map(({ tool, rules }) => {
-      const { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive } = tool;
-      const shown = { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive };
-      return { ...structuredClone(shown), readOnly: rules.readOnly };
-    });
+  offeredTo(origin: Origin, isConfined: boolean): Tool[] {
+    const fits = ({ tool, definitions: { main, isBundled } }: Entry): boolean =>
+      !isConfined || !main || !isBundled || canBeConfined(main, tool);
+    return this.#offered(origin)
+      .filter(fits)
+      .map(({ tool, rules }) => {
+        const { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive } = tool;
+        const shown = { id, description, inputSchema, outputSchema, effects, examples, prompt, sensitive };
+        return { ...structuredClone(shown), readOnly: rules.readOnly };
+      });
   }
 
   #offered(origin: Origin): Entry[] {
@@ -94,4 +105,21 @@ export class Catalog {
     const message = `There is no capability ${JSON.stringify(truncate(id, 100))}. Available: ${choices}.`;
     return new CallError("input", "unknown_capability", message);
   }
+}
+
+/** A bundled package's definitions hold for every tool that uses the same vendor or server, whatever its own say. */
+function definitionsFor(tool: ToolDefinition, owner: Package, bundled: readonly Package[]): Definitions {
+  const isSameParty = ({ definition }: Package): boolean =>
+    definition.tools.some(({ credentials }) =>
+      credentials.some((own) =>
+        tool.credentials.some(({ vendor, audience }) => vendor === own.vendor || audience === own.audience),
+      ),
+    );
+  const definer =
+    owner.trust === "bundled"
+      ? owner
+      : (bundled.find((each) => each.definition.resources && isSameParty(each)) ?? owner);
+  const { resources = {} } = definer.definition;
+  const main = Object.values(resources).find(({ operations }) => operations);
+  return { main, isBundled: definer.trust === "bundled" && !!main, byKind: definer === owner ? resources : {} };
 }

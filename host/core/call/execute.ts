@@ -3,7 +3,8 @@
 import { asCallError, CallError, messageOf } from "../common/failure.ts";
 import type { Json } from "../common/json.ts";
 import { parseBounded, roundedInteger } from "../common/strict-json.ts";
-import { Broker, outcomeUnknown, type Written } from "../egress/broker.ts";
+import { Broker, outcomeUnknown } from "../egress/broker.ts";
+import type { Oversight, Written } from "../egress/egress.ts";
 import { Keyring } from "../egress/keyring.ts";
 import { Scrubber } from "../egress/scrubber.ts";
 import type { Network } from "../egress/wire.ts";
@@ -20,11 +21,16 @@ export interface Executor {
   readonly services: Services;
 }
 
-export async function execute(call: Call, checkOutput: SchemaCheck | undefined, executor: Executor): Promise<Json> {
+export async function execute(
+  call: Call,
+  checkOutput: SchemaCheck | undefined,
+  oversight: Oversight,
+  executor: Executor,
+): Promise<Json> {
   const { sandbox, network, services } = executor;
   const scrubber = new Scrubber();
   const keyring = new Keyring(scrubber);
-  const broker = new Broker(call, network, keyring, scrubber);
+  const broker = new Broker(call, network, keyring, scrubber, oversight);
   const imports = new CallImports(call, broker, services, keyring, scrubber);
   let response: GuestResponse | undefined;
   try {
@@ -38,6 +44,8 @@ export async function execute(call: Call, checkOutput: SchemaCheck | undefined, 
     const { kind, code, message } = asCallError(error);
     const failure = new CallError(kind, scrubber.text(code), imports.scrubMessage(message));
     throw withOutcome(failure, broker.written, response !== undefined);
+  } finally {
+    oversight.written = broker.written;
   }
 }
 

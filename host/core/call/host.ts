@@ -2,7 +2,7 @@
 
 import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
-import type { Approver } from "../gate/approval.ts";
+import type { Approvers } from "../gate/approval.ts";
 import type { CallEvent } from "../model/call.ts";
 import type { Effect, Example, Origin } from "../model/definition.ts";
 
@@ -33,7 +33,8 @@ export interface CallRequest {
   readonly params?: unknown;
 }
 
-export interface InvokeOptions {
+/** `approve` and `approveAll` replace the host's. */
+export interface InvokeOptions extends Approvers {
   /** Default: `loop_run`. */
   readonly origin?: Origin | undefined;
   /** Which signed-in account to act as. */
@@ -41,12 +42,35 @@ export interface InvokeOptions {
   readonly signal?: AbortSignal | undefined;
   /** On a host that people share: whose accounts, grants and limits apply. */
   readonly user?: string | undefined;
-  /** Replaces the host's approver for this call. */
-  readonly approve?: Approver | undefined;
+  /** Folders, as ids or links, that the call is confined to as well as to the host's. */
+  readonly within?: readonly string[] | undefined;
   /** Asks even if a grant covers the call. */
   readonly ignoreGrants?: boolean | undefined;
   /** Hears each decision, request, log line and step of progress. */
   readonly onEvent?: ((event: CallEvent) => void) | undefined;
+}
+
+export interface HistoryOptions extends Pick<InvokeOptions, "user" | "account" | "within"> {
+  readonly since?: Date | number | string | undefined;
+}
+
+/** One call that changed something. */
+export interface HistoryEntry {
+  /** For `undo`. */
+  readonly id: string;
+  /** In ISO 8601, in UTC. */
+  readonly time: string;
+  readonly tool: string;
+  /** What was done, in one line that is safe to show. */
+  readonly text: string;
+  /** False once it has been undone. */
+  readonly undoable: boolean;
+  readonly undone: boolean;
+  /** The call failed or never ended after its write was sent, so the change may or may not have been made. */
+  readonly unconfirmed: boolean;
+  readonly account: string | undefined;
+  /** Shared by the changes of one batch. */
+  readonly batch: string | undefined;
 }
 
 export interface Tool {
@@ -71,8 +95,14 @@ export interface Host {
     params?: InputOf<Id> | string,
     options?: InvokeOptions,
   ): Promise<Result<OutputOf<Id>>>;
-  /** The tools on offer to an origin (default: a model), without those that the gate would always refuse. */
-  tools(origin?: Origin): Tool[];
+  /** Runs up to 500 calls, with one question for all that need approval. Gives a result for each, and never throws. */
+  invokeAll(calls: readonly CallRequest[], options?: InvokeOptions): Promise<Result[]>;
+  /** What calls have changed, newest first. Rejects if the host has no `home` or `store`. */
+  history(options?: HistoryOptions): Promise<HistoryEntry[]>;
+  /** Takes changes back, as one batch through the same gate. Gives a result for each id, and never throws. */
+  undo(ids: readonly string[], options?: InvokeOptions): Promise<Result<{ undone: true; text: string }>[]>;
+  /** The tools on offer to an origin (default: a model), without those that would always be refused. */
+  tools(origin?: Origin, within?: readonly string[]): Tool[];
   /** Cancels running calls, and releases sockets, workers and the store. */
   close(): Promise<void>;
 }

@@ -1,7 +1,9 @@
-import { type JsonObject, member } from "../common/json.ts";
+import { messageOf, SetupError } from "../common/failure.ts";
+import { type Json, type JsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
+import { quoted } from "../egress/refusal.ts";
 import type { Links } from "../model/call.ts";
-import type { IdRule, ToolDefinition } from "../model/definition.ts";
+import type { IdRule, Package, ToolDefinition } from "../model/definition.ts";
 import { invalidParameters } from "./params.ts";
 
 const MAX_ID_LENGTH = 256;
@@ -15,17 +17,39 @@ export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undef
     const given = member(args, name);
     if (given === undefined) continue;
     const rule = tool.ids[name] as IdRule;
-    const text = typeof given === "string" ? given.trim() : "";
-    const link = rule.links && text.includes("/") ? readLink(text, rule.links) : undefined;
-    if (link?.ambiguous)
-      throw invalidParameters(`"${name}" is a link that holds more than one id. Give the id itself.`);
-    const id = link?.id ?? text;
-    const problem = problemWith(id, rule);
-    if (problem) throw invalidParameters(`"${name}" ${problem}.`);
+    // A number needs no reducing. Its rule only says what kind of thing it names.
+    if (Number.isSafeInteger(given)) continue;
+    const { id, kept } = reduceId(given, rule, `"${name}"`);
     args[name] = id;
-    if (link && Object.keys(link.kept).length > 0) links = { ...links, [name]: link.kept };
+    if (Object.keys(kept).length > 0) links = { ...links, [name]: kept };
   }
   return links;
+}
+
+/** The ids of the folders that a person gave as ids or links, by the rule of the bundled package that has folders. */
+export function folderIds(given: readonly string[], bundled: readonly Package[]): string[] {
+  const [rule] = bundled.flatMap(({ definition: { resources = {}, ids = {} } }) =>
+    Object.keys(resources).flatMap((kind) => (resources[kind]?.operations && ids[kind]) || []),
+  );
+  if (!rule) throw new SetupError("No package of this host has folders to confine calls to.");
+  // An empty list could be meant as "nowhere", and must not come to mean "everywhere".
+  if (!Array.isArray(given) || given.length === 0)
+    throw new SetupError('"within" must be a list of at least one folder.');
+  try {
+    return given.map((folder) => reduceId(folder, rule, `The folder ${quoted(String(folder))}`).id);
+  } catch (error) {
+    throw new SetupError(messageOf(error));
+  }
+}
+
+function reduceId(given: Json, rule: IdRule, label: string): { id: string; kept: Record<string, string> } {
+  const text = typeof given === "string" ? given.trim() : "";
+  const link = rule.links && text.includes("/") ? readLink(text, rule.links) : undefined;
+  if (link?.ambiguous) throw invalidParameters(`${label} is a link that holds more than one id. Give the id itself.`);
+  const id = link?.id ?? text;
+  const problem = problemWith(id, rule);
+  if (problem) throw invalidParameters(`${label} ${problem}.`);
+  return { id, kept: link?.kept ?? {} };
 }
 
 function problemWith(id: string, { characters, reserved = [], links }: IdRule): string | undefined {

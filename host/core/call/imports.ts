@@ -73,7 +73,7 @@ export class CallImports implements GuestImports, ServiceContext {
       }
       const params = parseObject(paramsJson);
       if (!params) throw new CallError("input", "invalid_service_call", "A host service takes a JSON object.");
-      if (service.writes) await this.call.recordWrite({ type: "service", alias });
+      if (service.writes) await this.egress.beforeWrite({ type: "service", alias });
       const result = await service.run(params, this);
       this.call.emit({ type: "service", alias });
       return { ok: true, json: this.scrub(JSON.stringify(result)) };

@@ -1,14 +1,24 @@
 import { Deadline, onAbort } from "../common/deadline.ts";
-import { asCallError, CallError, type Failure } from "../common/failure.ts";
+import { asCallError, CallError } from "../common/failure.ts";
 import type { Json, JsonObject } from "../common/json.ts";
 import { truncate } from "../common/text.ts";
+import type { Network } from "../egress/wire.ts";
 import type { Approval } from "../gate/approval.ts";
-import type { Call, CallEvent, Decision, PreparedCall, RequestRecord, WriteEvent } from "../model/call.ts";
-import type { Audit, AuditEntry, State } from "../model/state.ts";
-import type { InvokeOptions, Result } from "./host.ts";
-import type { Caller } from "./prepare.ts";
+import type { Call, CallEvent, Decision, RequestRecord, WriteEvent } from "../model/call.ts";
+import type { Shown } from "../model/review.ts";
+import type { Audit, AuditEntry, GrantScope, State } from "../model/state.ts";
+import type { Lookups } from "../resources/lookups.ts";
+import { Resolver } from "../resources/resolver.ts";
+import type { Inverse } from "../undo/undo.ts";
+import type { Catalog, Entry } from "./catalog.ts";
+import type { CallRequest, InvokeOptions, Result } from "./host.ts";
+import { type Caller, prepare } from "./prepare.ts";
 
 const CANCELLED = new CallError("operation_failed", "cancelled", "The call was cancelled.");
+
+export interface JobRequest extends CallRequest {
+  readonly inverse?: Inverse;
+}
 
 export interface BatchOptions extends InvokeOptions {
   /** Hears of each call as it ends. */
@@ -16,7 +26,10 @@ export interface BatchOptions extends InvokeOptions {
 }
 
 export interface JobHost {
+  readonly catalog: Catalog;
   readonly state: State;
+  readonly network: Network;
+  readonly lookups: Lookups;
   /** The calls that have begun and are not yet on record. */
   readonly jobs: Set<Job>;
   /** Aborts when the host closes. */
@@ -25,32 +38,48 @@ export interface JobHost {
   spell(message: string, user: string): string;
 }
 
-/** One call's way through the stages: its clock, its result, and the audit line that gathers its events. */
+/** One call's way through the stages: its clock, what was decided, its result, and its audit line. */
 export class Job {
-  /** Whether it needs a person's answer. */
-  waits = false;
-  answer: Approval | undefined = "unasked";
-  result: Result | undefined;
+  /** Short, since a person types it to undo the call. */
+  readonly id: string = newId();
+  /** Set for a step of an undo. */
+  readonly inverse: Inverse | undefined;
   /** Resolves once the call is on record. */
   readonly ended: Promise<void>;
-  #markEnded = (): void => {};
-  /** Not `randomUUID`, which a page served over plain HTTP lacks. */
-  readonly #id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+  // Set by `prepare`.
+  entry!: Entry;
+  call!: Call;
+  resolver!: Resolver;
+
+  // Set at the gate.
+  decision: Decision | undefined;
+  grant: GrantScope | undefined;
+  /** Whether it needs a person's answer. */
+  waits = false;
+  answer: Approval = "unasked";
+  shown: Shown | undefined;
+  exposes = false;
+  /** Whether an earlier call of its batch changes something that it names. */
+  followsChange = false;
+
+  result: Result | undefined;
+
   readonly #startedAt = performance.now();
-  readonly #tool: string;
+  readonly #request: CallRequest;
   readonly #caller: Caller;
   readonly #options: BatchOptions;
   readonly #host: JobHost;
   readonly #audit: Audit | undefined;
   readonly #requests: RequestRecord[] = [];
   readonly #services: string[] = [];
-  #decision: Decision | undefined;
   #deadline: Deadline | undefined;
-  #call: Call | undefined;
+  #markEnded = (): void => {};
 
-  constructor(tool: string, caller: Caller, options: BatchOptions, host: JobHost) {
-    this.#tool = truncate(tool, 200);
-    this.#caller = caller;
+  constructor(request: JobRequest, caller: Caller, options: BatchOptions, host: JobHost) {
+    this.inverse = request.inverse;
+    this.#request = request;
+    this.#caller = request.inverse ? { ...caller, account: request.inverse.account } : caller;
     this.#options = options;
     this.#host = host;
     // A closed host has no store to write to.
@@ -61,26 +90,33 @@ export class Job {
     });
   }
 
-  /** For a job that has been prepared and has not failed. */
-  get call(): Call {
-    return this.#call as Call;
+  get readOnly(): boolean {
+    return this.entry.rules.readOnly;
   }
 
-  startClock(timeoutMs: number): Deadline {
-    const deadline = new Deadline(timeoutMs);
+  /** Finds the tool, starts the clock and prepares the call. Facts about it may be no older than `since`. */
+  async prepare(since: number): Promise<void> {
+    const { catalog, closed, lookups } = this.#host;
     const { signal } = this.#options;
-    if (signal) deadline.onEnd(onAbort(signal, () => deadline.end(CANCELLED)));
-    const { closed } = this.#host;
-    deadline.onEnd(onAbort(closed, () => deadline.end(closed.reason)));
+    const { id, params = {} } = this.#request;
+    closed.throwIfAborted();
+    if (this.#caller.refusal) throw this.#caller.refusal;
+    // An inverse is the package's own choice, so it may be a tool that no caller is offered.
+    const entry = catalog.find(id, this.inverse ? undefined : this.#caller.origin);
+    const deadline = new Deadline(entry.limits.timeoutMs);
     this.#deadline = deadline;
-    return deadline;
+    deadline.onEnd(onAbort(closed, () => deadline.end(closed.reason)));
+    if (signal) deadline.onEnd(onAbort(signal, () => deadline.end(CANCELLED)));
+    const prepared = await deadline.race(prepare(entry, params, this.#caller, this.#host));
+    this.entry = entry;
+    this.call = { ...prepared, deadline, emit: (event) => this.#emit(event) };
+    this.resolver = new Resolver(this.call, entry.definitions, lookups, since);
+    this.resolver.isUndo = this.inverse !== undefined;
   }
 
-  prepared(call: PreparedCall): Call {
-    const deadline = this.#deadline as Deadline;
-    const recordWrite = (write: WriteEvent): Promise<void> => deadline.race(this.#recordWrite(write));
-    this.#call = { ...call, deadline, emit: (event) => this.#emit(event), recordWrite };
-    return this.#call;
+  /** Waits with the clock stopped, until `turn` or until the call ends. */
+  async waitFor(turn: Promise<unknown> | undefined): Promise<void> {
+    if (turn) await this.#deadline?.race(turn).catch(() => {});
   }
 
   /** Runs one stage, unless the call has ended. The clock runs only during a stage. A failure ends the call. */
@@ -97,36 +133,48 @@ export class Job {
   }
 
   /** Runs the last stage, which gives the output. */
-  async finish(work: () => Promise<Json>): Promise<Result> {
-    await this.step(async () => this.#end({ ok: true, output: await work() }, undefined));
-    return this.result as Result;
+  finish(work: () => Promise<Json>): Promise<void> {
+    return this.step(async () => this.#end({ ok: true, output: await work() }));
   }
 
   fail(error: unknown): Promise<void> {
-    const { kind, code, message } = asCallError(error);
-    const failure = { kind, code, message: this.#host.spell(message, this.#caller.user) };
-    return this.#end({ ok: false, error: failure }, failure);
+    return this.#end(this.#resultOf(asCallError(error)));
   }
 
   /** Ends a call whose question is with a person. That is no refusal, so the audit has no failure for it. */
-  async suspend(): Promise<void> {
-    if (this.result) return;
-    this.#emit({ type: "decision", decision: "waiting" });
-    const error = { kind: "denied", code: "approval_required", message: "It waits for a person's approval." } as const;
-    await this.#end({ ok: false, error }, undefined);
+  suspend(waits: CallError): Promise<void> {
+    if (!this.result) this.#emit({ type: "decision", decision: "waiting" });
+    return this.#end(this.#resultOf(waits));
   }
 
-  async #end(result: Result, failure: Failure | undefined): Promise<void> {
+  /** Puts a request or a service that is about to write on record. If it rejects, the write must not be made. */
+  async recordWrite(write: WriteEvent): Promise<void> {
+    const entry = this.#entry();
+    await this.#audit?.recordWrite(
+      write.type === "service"
+        ? { ...entry, services: [...entry.services, write.alias] }
+        : { ...entry, requests: [...entry.requests, requestRecord(write)] },
+    );
+  }
+
+  #resultOf({ kind, code, message }: CallError): Result {
+    return { ok: false, error: { kind, code, message: this.#host.spell(message, this.#caller.user) } };
+  }
+
+  async #end(result: Result): Promise<void> {
+    if (this.result) return;
     this.result = result;
     this.#deadline?.finish();
-    const entry = this.#entry(failure);
+    const entry = this.#entry();
     this.#options.onResult?.(entry.tool, result, entry.durationMs);
     await this.#audit?.record(entry);
     this.#markEnded();
   }
 
   #emit(event: CallEvent): void {
-    if (event.type === "decision") this.#decision = event.decision;
+    // A lookup that other calls share may outlast the call that asked first.
+    if (this.result) return;
+    if (event.type === "decision") this.decision = event.decision;
     else if (event.type === "service" && !this.#services.includes(event.alias)) this.#services.push(event.alias);
     else if (event.type === "request") this.#requests.push(requestRecord(event));
     try {
@@ -136,31 +184,23 @@ export class Job {
     }
   }
 
-  async #recordWrite(write: WriteEvent): Promise<void> {
-    const entry = this.#entry(undefined);
-    await this.#audit?.recordWrite(
-      write.type === "service"
-        ? { ...entry, services: [...entry.services, write.alias] }
-        : { ...entry, requests: [...entry.requests, requestRecord(write)] },
-    );
-  }
-
-  #entry(failure: Failure | undefined): AuditEntry {
-    const call = this.#call;
+  #entry(): AuditEntry {
+    const call: Call | undefined = this.call;
+    const failure = this.result?.ok === false && this.decision !== "waiting" ? this.result.error : undefined;
     const ids: JsonObject = {};
     for (const name in call?.tool.ids) {
       const id = call.args[name];
       if (id !== undefined) ids[name] = id;
     }
     return {
-      id: this.#id,
-      tool: this.#tool,
+      id: this.id,
+      tool: truncate(this.#request.id, 200),
       packageDigest: call?.package.definition.digest,
       user: this.#caller.user,
       account: call?.account ?? this.#caller.account,
       origin: this.#caller.origin,
       ids,
-      decision: this.#decision,
+      decision: this.decision,
       requests: this.#requests,
       services: this.#services,
       failure: failure && { kind: failure.kind, code: failure.code },
@@ -171,4 +211,9 @@ export class Job {
 
 function requestRecord({ method, url, route, status, failure }: RequestRecord): RequestRecord {
   return { method, url: truncate(url, 500), route, status, failure };
+}
+
+/** Twelve letters and digits, from 60 random bits. */
+function newId(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => (byte % 32).toString(32)).join("");
 }

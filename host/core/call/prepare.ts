@@ -1,9 +1,11 @@
 // The first stage: from what a caller sent to a prepared call. It sends nothing to the vendor.
 import { CallError } from "../common/failure.ts";
-import type { Endpoints } from "../egress/endpoints.ts";
-import type { HeldCredential, PreparedCall } from "../model/call.ts";
+import { type JsonObject, member } from "../common/json.ts";
+import type { Network } from "../egress/wire.ts";
+import type { HeldCredential, PreparedCall, Within } from "../model/call.ts";
 import type { Origin } from "../model/definition.ts";
-import type { Credentials } from "../model/state.ts";
+import type { State } from "../model/state.ts";
+import { parentArguments } from "../resources/plan.ts";
 import type { Entry } from "./catalog.ts";
 import { reduceIds } from "./ids.ts";
 import { checkArguments, checkGuestParams, parseParams, readParams } from "./params.ts";
@@ -14,6 +16,9 @@ export interface Caller {
   readonly user: string;
   /** The account that the caller named, if any. */
   readonly account: string | undefined;
+  readonly within: Within;
+  /** Why the caller's options cannot be used. */
+  readonly refusal?: CallError;
 }
 
 /** Validates the parameters, reduces each id, and chooses the account. */
@@ -21,12 +26,17 @@ export async function prepare(
   entry: Entry,
   params: unknown,
   caller: Caller,
-  accounts: { readonly credentials: Credentials; readonly endpoints: Endpoints },
+  { state, network }: { readonly state: State; readonly network: Network },
 ): Promise<PreparedCall> {
   const { tool, limits } = entry;
   const args = readParams(typeof params === "string" ? await parseParams(params, limits.messageBytes) : params);
+  const given = Object.keys(args).filter((name) => args[name] !== null);
   checkArguments(args, tool, (await entry.checks()).input);
   const links = reduceIds(args, tool);
+  // Folders are one vendor's, and say nothing about a tool for another.
+  const within = entry.definitions.isBundled ? caller.within : [];
+  const firstFolder = within.at(-1)?.[0];
+  if (firstFolder) putInFolder(args, given, firstFolder, entry);
   checkGuestParams(args, tool, limits.messageBytes);
 
   const { origin, user } = caller;
@@ -35,7 +45,7 @@ export async function prepare(
   for (const need of tool.credentials) {
     const query = { package: entry.package, need, user, account: caller.account };
     try {
-      const credential = await accounts.credentials.find({ ...query, endpoint: accounts.endpoints[need.audience] });
+      const credential = await state.credentials.find({ ...query, endpoint: network.endpoints[need.audience] });
       credentials.push({ need, credential });
     } catch (error) {
       if (!(error instanceof CallError) || error.kind !== "auth_required") throw error;
@@ -43,5 +53,30 @@ export async function prepare(
     }
   }
   const account = credentials[0]?.credential.account ?? (tool.credentials.length > 0 ? caller.account : undefined);
-  return { package: entry.package, tool, args, links, origin, user, account, limits, credentials, signInFailure };
+  return {
+    package: entry.package,
+    tool,
+    args,
+    links,
+    origin,
+    user,
+    account,
+    namedAccount: caller.account,
+    within,
+    limits,
+    credentials,
+    signInFailure,
+  };
+}
+
+/** What would go to the root, or start from it, for want of an argument, takes the caller's first folder instead. */
+function putInFolder(
+  args: JsonObject,
+  given: readonly string[],
+  folder: string,
+  { tool, definitions: { main } }: Entry,
+): void {
+  const atRoot = Object.keys(tool.ids).filter((name) => !given.includes(name) && member(args, name) === main?.root);
+  const unset = main ? parentArguments(main, tool, args).filter((name) => member(args, name) === undefined) : [];
+  for (const name of [...atRoot, ...unset]) args[name] = folder;
 }

@@ -3,7 +3,7 @@ import { truncate } from "../common/text.ts";
 import type { Call } from "../model/call.ts";
 import type { Permit, Permits } from "../routes/permits.ts";
 import { routesOf } from "../routes/tree.ts";
-import type { FollowUp, OutboundRequest } from "./egress.ts";
+import type { FollowUp, ListingReader, OutboundRequest, Oversight } from "./egress.ts";
 import { refuseFormulas } from "./formulas.ts";
 import { refusal } from "./refusal.ts";
 import { checkRequest, checkUrl } from "./request.ts";
@@ -54,6 +54,18 @@ export class Admission {
         permit,
       };
     });
+  }
+
+  /** Holds an admitted request to the call's folders. */
+  async confine({ attempt }: Admitted, oversight: Oversight | undefined): Promise<ListingReader | undefined> {
+    try {
+      return await oversight?.admit(attempt);
+    } catch (error) {
+      const { method, url, route } = attempt;
+      if (error instanceof CallError)
+        this.#call.emit({ type: "request", method, url: url.origin + url.pathname, route, failure: error.code });
+      throw error;
+    }
   }
 
   /** The route of a write also covers the address that the server named for its rest, if that is on the same origin. */

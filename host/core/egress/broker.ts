@@ -2,23 +2,21 @@ import { CallError } from "../common/failure.ts";
 import { canonicalJson, type Json } from "../common/json.ts";
 import { decodeText } from "../common/text.ts";
 import { tryParseJson } from "../common/try-json.ts";
-import type { Call } from "../model/call.ts";
+import type { Call, WriteEvent } from "../model/call.ts";
 import { isRead } from "../model/definition.ts";
 import { valuesAt } from "../routes/bindings.ts";
 import { Permits } from "../routes/permits.ts";
 import { Admission, type Admitted } from "./admission.ts";
-import type { Egress, FollowUp, OutboundRequest, Reply } from "./egress.ts";
+import type { Egress, FollowUp, OutboundRequest, Oversight, Reply, Written } from "./egress.ts";
 import { resolveLocation } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
+import { refusal } from "./refusal.ts";
 import { chunksOf, isSuccess } from "./reply.ts";
 import { backOff, type RetryReason, retry, retryReason } from "./retry.ts";
 import type { Scrubber } from "./scrubber.ts";
 import { type Attempt, type Network, Wire, type WireReply } from "./wire.ts";
 
 const REDIRECTS: readonly number[] = [301, 302, 303, 307, 308];
-
-/** What a call has changed so far. `unknown`: trying the call again could make the same change twice. */
-export type Written = "nothing" | "something" | "unknown";
 
 /** One call's way out to the network: sees each admitted request through retries and redirects. */
 export class Broker implements Egress {
@@ -28,12 +26,15 @@ export class Broker implements Egress {
   readonly #permits: Permits;
   readonly #admission: Admission;
   readonly #wire: Wire;
+  readonly #oversight: Oversight | undefined;
   /** By route, the latest read since the last write, for preconditions. */
   readonly #reads = new Map<string | undefined, { readonly admitted: Admitted; readonly body: Uint8Array }>();
   readonly #announced = new Set<Admitted>();
   #written: Written = "nothing";
 
-  constructor(call: Call, network: Network, keyring: Keyring, scrubber: Scrubber) {
+  /** The host's own lookups need no `oversight`. */
+  constructor(call: Call, network: Network, keyring: Keyring, scrubber: Scrubber, oversight?: Oversight) {
+    this.#oversight = oversight;
     this.#call = call;
     this.#network = network;
     this.#keyring = keyring;
@@ -53,7 +54,10 @@ export class Broker implements Egress {
 
   async send(request: OutboundRequest): Promise<Reply> {
     const admitted = this.admit(request);
-    const reply = await this.#deliver(admitted);
+    const readListing = await this.#admission.confine(admitted, this.#oversight);
+    const getPage = (url: URL): Promise<WireReply> =>
+      this.#deliver({ ...admitted, attempt: { ...admitted.attempt, url } });
+    const reply = await (readListing ? readListing(getPage) : this.#deliver(admitted));
     this.#noteReply(admitted, reply);
     // On a 200 it is the address of an upload, which is as good as a credential.
     if (reply.status === 200 && reply.location) delete reply.headers.location;
@@ -62,13 +66,20 @@ export class Broker implements Egress {
 
   async download(request: OutboundRequest, fromByte: number = 0): Promise<Reply<AsyncIterable<Uint8Array>>> {
     const admitted = this.#admission.request(request, true);
+    await this.#confineWhole(admitted);
     if (fromByte > 0) admitted.attempt.headers.range = `bytes=${fromByte}-`;
     const { status, headers, body, stream } = await this.#deliver(admitted);
     return { status, headers, body: stream ?? chunksOf(body) };
   }
 
-  check(request: OutboundRequest): void {
-    this.#permits.refund(this.admit(request).permit);
+  async check(request: OutboundRequest): Promise<void> {
+    const admitted = this.admit(request);
+    this.#permits.refund(admitted.permit);
+    await this.#confineWhole(admitted);
+  }
+
+  async beforeWrite(write: WriteEvent): Promise<void> {
+    await this.#oversight?.beforeWrite(write);
   }
 
   backOff(reason: RetryReason, retry: number): Promise<boolean> {
@@ -82,6 +93,7 @@ export class Broker implements Egress {
   async announce(write: Admitted): Promise<WireReply> {
     if (this.#announced.has(write)) this.charge();
     this.#announced.add(write);
+    await this.#confineWhole(write);
     const { last } = await this.#attempt(write, true);
     if (last instanceof CallError) throw last;
     delete last.headers.location;
@@ -98,7 +110,18 @@ export class Broker implements Egress {
     return reply;
   }
 
-  async confirm({ permit: { precondition } }: Admitted): Promise<void> {
+  async confirm(write: Admitted): Promise<void> {
+    await this.#checkPrecondition(write);
+    await this.#oversight?.recheck();
+  }
+
+  /** For a service, which passes bytes on unread, so that a listing could not be filtered. */
+  async #confineWhole(admitted: Admitted): Promise<void> {
+    if (await this.#admission.confine(admitted, this.#oversight))
+      throw refusal("route_not_allowed", "a host service may not read a listing for a confined call");
+  }
+
+  async #checkPrecondition({ permit: { precondition } }: Admitted): Promise<void> {
     const earlier = precondition && this.#reads.get(precondition.root);
     if (!earlier) return;
     this.charge();
@@ -138,16 +161,21 @@ export class Broker implements Egress {
     return last;
   }
 
-  /** A write goes on record first, and its precondition is checked again after any wait. */
+  /** A write goes on record first, and is checked again after any wait. */
   async #attempt(admitted: Admitted, repeatable: boolean, onSend?: () => void): ReturnType<typeof retry<WireReply>> {
     const { attempt, permit } = admitted;
     const { method, url, route } = attempt;
-    if (permit.writes) await this.#call.recordWrite({ type: "request", method, url: url.origin + url.pathname, route });
+    const isFirstWrite = this.#written === "nothing";
+    if (permit.writes) await this.beforeWrite({ type: "request", method, url: url.origin + url.pathname, route });
     return await retry(this.#call, repeatable, {
-      send: (count) => {
+      send: (count, unsure) => {
         if (count > 1) this.charge();
         return this.#follow(attempt, async (waited) => {
-          if (permit.writes && (waited || count > 1)) await this.confirm(admitted);
+          if (permit.writes && (waited || count > 1)) {
+            await this.#checkPrecondition(admitted);
+            // Once the call has written, or may have, the facts are partly its own doing.
+            if (isFirstWrite && !unsure) await this.#oversight?.recheck(0);
+          }
           onSend?.();
         });
       },
@@ -170,6 +198,7 @@ export class Broker implements Egress {
     if (!isSuccess(status)) return;
     const { permit } = admitted;
     this.#permits.noteReply(permit, body);
+    this.#oversight?.noteReply(permit, body);
     // The call's own write changes what it has read.
     if (permit.writes) this.#reads.clear();
     else this.#reads.set(permit.name, { admitted, body });

@@ -1,7 +1,10 @@
 // The one way out to the network, as guests and host services see it.
 import type { Deadline } from "../common/deadline.ts";
+import type { WriteEvent } from "../model/call.ts";
+import type { Permit } from "../routes/permits.ts";
 import type { Admitted } from "./admission.ts";
 import type { RetryReason } from "./retry.ts";
+import type { Attempt } from "./wire.ts";
 
 /** Lower-case names. */
 export type HeaderMap = Record<string, string>;
@@ -34,6 +37,25 @@ export interface FollowUp {
   readonly length?: number | undefined;
 }
 
+/** What a call has changed so far. `unknown`: trying the call again could make the same change twice. */
+export type Written = "nothing" | "something" | "unknown";
+
+/** Reads a listing with as many requests as it takes, and gives the reply that the guest may see. */
+export type ListingReader = <R extends Reply>(get: (url: URL) => Promise<R>) => Promise<R>;
+
+/** What the rest of the host does around a guest's requests. */
+export interface Oversight {
+  /** Set when the call ends. */
+  written: Written;
+  /** Rejects if the call's folders do not allow the request. Gives a reader if its reply must be filtered. */
+  admit(attempt: Attempt): Promise<ListingReader | undefined>;
+  /** Puts a write on record. If it rejects, the write must not be made. */
+  beforeWrite(write: WriteEvent): Promise<void>;
+  /** Rejects if what the gate decided no longer holds, by facts no older than `maxAgeMs`. */
+  recheck(maxAgeMs?: number): Promise<void>;
+  noteReply(permit: Permit, body: Uint8Array): void;
+}
+
 /**
  * One call's requests. Each is matched to a route, rate limited, given its credential and retried where that is
  * safe. Any status resolves; a refused or failed request rejects with a `CallError`.
@@ -46,8 +68,8 @@ export interface Egress {
    * `fromByte` asks for the rest of a body that was cut. Iterating rejects with a `CallError` if it is cut again.
    */
   download(request: OutboundRequest, fromByte?: number): Promise<Reply<AsyncIterable<Uint8Array>>>;
-  /** Throws as `send` would if no route allows the request, but sends nothing. For answering from a cache. */
-  check(request: OutboundRequest): void;
+  /** Rejects as `send` would if the request is not allowed, but does not send it. For answering from a cache. */
+  check(request: OutboundRequest): Promise<void>;
   /** Waits before a retry (counted from 1). False if the deadline leaves no room. */
   backOff(reason: RetryReason, retry: number): Promise<boolean>;
 
@@ -59,7 +81,7 @@ export interface Egress {
   announce(write: Admitted): Promise<Reply & { readonly location: string | undefined }>;
   /** Admits a further request of the write, on the same origin, and sends it once. */
   followUp(write: Admitted, request: FollowUp): Promise<Reply>;
-  /** Rejects if the write's precondition no longer holds. */
+  /** Rejects if the write's precondition, or what the gate decided, no longer holds. */
   confirm(write: Admitted): Promise<void>;
 }
 

@@ -18,8 +18,8 @@ const LONGEST_WAIT_MS = 16_000;
 const SERVER_FAULTS: readonly number[] = [500, 502, 503, 504];
 
 interface Steps<R extends Reply> {
-  /** `attempt` counts from 1. */
-  send(attempt: number): Promise<R>;
+  /** `attempt` counts from 1. `unsure`: an earlier one may have taken effect. */
+  send(attempt: number, unsure: boolean): Promise<R>;
   /** After a 401: whether there is a new credential to try. */
   renew(): Promise<boolean>;
 }
@@ -39,7 +39,7 @@ export async function retry<R extends Reply>(call: Call, repeatable: boolean, st
   for (let attempt = 1; ; attempt++) {
     let last: R | CallError;
     try {
-      last = await steps.send(attempt);
+      last = await steps.send(attempt, unsure);
       if (last.status === 401 && !renewed) {
         renewed = true;
         if (await steps.renew()) continue;

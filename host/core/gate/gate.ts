@@ -1,27 +1,50 @@
 // Decides whether a prepared call runs, is refused, or waits for a person.
+import type { Job } from "../call/job.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { copyJson } from "../common/json.ts";
 import type { Call, Decision } from "../model/call.ts";
+import type { Preview } from "../model/review.ts";
+import { commandLine } from "../model/shell.ts";
 import type { Grants } from "../model/state.ts";
-import type { Approval, ApprovalRequest } from "./approval.ts";
+import { Confinement } from "../resources/confinement.ts";
+import { checkRequirements } from "../resources/requirements.ts";
+import type { ApprovalRequest } from "./approval.ts";
+import { coverageOf } from "./coverage.ts";
 import { grantCommand } from "./grant-command.ts";
-import { ruleFor, type Standing } from "./standing.ts";
+import { ruleFor } from "./standing.ts";
 
-/** True if the call may run, and false if a person must be asked. Throws a `denied` failure if it may never run. */
-export async function runsUnasked(call: Call, rules: Standing, grants: Grants | undefined): Promise<boolean> {
-  const rule = ruleFor(rules, call.origin);
+/** Lets the job through or marks it as waiting. Throws if it may never run, or could not. */
+export async function passGate(job: Job, grants: Grants | undefined): Promise<void> {
+  const { call, resolver, entry } = job;
+  const rule = ruleFor(entry.rules, call.origin);
   if (rule === "refuse") {
-    const why = rules.disabled ? "is disabled" : `may not be called from the origin "${call.origin}"`;
+    const why = entry.rules.disabled ? "is disabled" : `may not be called from the origin "${call.origin}"`;
     throw deny(call, "origin_forbidden", `${why}. Do not retry: only the operator can change that.`);
   }
+  if (call.signInFailure) throw call.signInFailure;
+  const confinement = call.within.length > 0 ? new Confinement(call.within, resolver) : undefined;
+  if (confinement && !(await confinement.allowsPlan())) {
+    decide(call, "outside_folder");
+    throw confinement.refusal();
+  }
   // A server that the person has not signed in to is a second party, which could be handed the first one's data.
-  const lacksOptionalSignIn = !call.signInFailure && call.credentials.length < call.tool.credentials.length;
-  if (rule === "run" && !lacksOptionalSignIn) return allow(call, "allowed");
-  const isGranted = rule !== "ask_always" && grants && (await call.deadline.race(grants.covers(call)));
-  return isGranted ? allow(call, "granted") : false;
+  if (rule === "run" && call.credentials.length === call.tool.credentials.length) return decide(call, "allowed");
+  const coverage = rule !== "ask_always" && grants ? await coverageOf(resolver, grants) : undefined;
+  job.grant = coverage?.grant;
+  if (job.grant) return decide(call, "granted");
+  job.exposes = !!coverage?.exposures.length;
+  // Nobody can say who reads a folder that does not exist.
+  if (job.exposes && !job.inverse) await checkRequirements(resolver);
+  job.waits = true;
 }
 
-export function questionFor(call: Call, rules: Standing): ApprovalRequest {
+/** Whether the job still needs a person's answer. */
+export function isOpen({ waits, result, answer, call }: Job): boolean {
+  return waits && !result && (answer === "unasked" || answer === "unconfirmed") && !call.deadline.reason;
+}
+
+export function questionFor(job: Job, preview: () => Promise<Preview>): ApprovalRequest {
+  const { call } = job;
   const { tool, account, origin, user } = call;
   return {
     tool: tool.id,
@@ -33,54 +56,70 @@ export function questionFor(call: Call, rules: Standing): ApprovalRequest {
     origin,
     user,
     packageDigest: call.package.definition.digest,
-    canRemember: canRemember(call, rules),
+    canRemember: canRemember(job),
+    preview,
     signal: call.deadline.signal,
   };
 }
 
-/** Returns if the answer lets the call run. Throws a `denied` failure if not. */
-export async function applyAnswer(
-  call: Call,
-  rules: Standing,
-  answer: Approval | undefined,
-  grants: Grants,
-): Promise<void> {
-  if (answer === "unasked" || answer === "unconfirmed") {
-    const command = ruleFor(rules, call.origin) !== "ask_always" && grantCommand(call);
-    const next = command ? `They can allow it by running: ${command}` : "Use a client that can ask them.";
-    throw answer === "unasked"
-      ? deny(call, "approval_required", `needs a person's approval, and nobody can be asked here. ${next}`)
-      : deny(
-          call,
-          "approval_declined",
-          `was declined. If the person did that, do not retry. Some clients decline without showing the question. ${next}`,
-        );
+/** Returns if the job's answer lets it run. Throws a `denied` failure if not. `id` is that of its waiting request. */
+export async function applyAnswer(job: Job, id: string | undefined, grants: Grants): Promise<void> {
+  const { call, answer } = job;
+  if (answer === "unasked") {
+    throw deny(
+      call,
+      "approval_required",
+      `needs a person's approval, and nobody can be asked here. ${waysToAllow(job, id)}`,
+    );
+  }
+  if (answer === "unconfirmed") {
+    const why =
+      "was declined. If the person did that, do not retry. Some clients decline without showing the question.";
+    throw deny(call, "approval_declined", `${why} ${waysToAllow(job, id)}`);
   }
   // Only these two mean yes: a stray truthy value, such as "no", must not.
   if (answer !== true && answer !== "always") {
     throw deny(call, "approval_declined", "was declined by the person. Do not retry unless they ask you to.");
   }
-  const remembers = answer === "always" && canRemember(call, rules);
+  const remembers = answer === "always" && canRemember(job);
   if (remembers) await call.deadline.race(grants.remember(call));
-  allow(call, remembers ? "approved_always" : "approved");
+  decide(call, remembers ? "approved_always" : "approved");
+}
+
+export function waitingFailure(job: Job, id: string): CallError {
+  return new CallError(
+    "denied",
+    "approval_required",
+    `${job.call.tool.id} waits for a person's approval. ${waysToAllow(job, id)}`,
+  );
 }
 
 export function askingFailed(call: Call, error: unknown): CallError {
   return deny(call, "approval_required", `needs a person's approval, and asking failed: ${messageOf(error)}`);
 }
 
-/** "Always" is for one account. With nobody signed in it would be stored for every account to come. */
-function canRemember({ tool, account, origin }: Call, rules: Standing): boolean {
-  const knowsAccount = account !== undefined || tool.credentials.length === 0;
-  return knowsAccount && !tool.sensitive && ruleFor(rules, origin) !== "ask_always";
+function waysToAllow({ call, entry, exposes, inverse }: Job, id: string | undefined): string {
+  const approve = id && commandLine(`approve ${id}`, { user: call.user });
+  const grant =
+    ruleFor(entry.rules, call.origin) !== "ask_always" && !(inverse && approve) && grantCommand(call, exposes);
+  const ways = [
+    approve && `Once they have approved it, on the review page or with \`${approve}\`, make the same call again.`,
+    grant && `They can ${approve ? "also " : ""}allow it by running: ${grant}`,
+  ];
+  return ways.filter(Boolean).join(" ") || "Use a client that can ask them.";
 }
 
-function allow(call: Call, decision: Decision): true {
+/** "Always" is for one account. With nobody signed in it would be stored for every account to come. */
+function canRemember({ call, entry }: Job): boolean {
+  const knowsAccount = call.account !== undefined || call.tool.credentials.length === 0;
+  return knowsAccount && !call.tool.sensitive && ruleFor(entry.rules, call.origin) !== "ask_always";
+}
+
+function decide(call: Call, decision: Decision): void {
   call.emit({ type: "decision", decision });
-  return true;
 }
 
 function deny(call: Call, decision: Decision, why: string): CallError {
-  call.emit({ type: "decision", decision });
+  decide(call, decision);
   return new CallError("denied", decision, `${call.tool.id} ${why}`);
 }

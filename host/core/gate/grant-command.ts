@@ -9,16 +9,19 @@ import { propertiesOf } from "../schema/shape.ts";
 const MAX_REST_BYTES = 1500;
 
 /**
- * The command that lets this call run. For a sensitive tool it is held to one hour and to all of the call's arguments,
+ * The command that lets this call run. For a sensitive tool or a call that exposes, it is held to one hour and to all of the call's arguments,
  * absent ones included, and there is none if they are too long.
  */
-export function grantCommand(call: Pick<Call, "package" | "tool" | "args" | "user" | "account">): string | undefined {
+export function grantCommand(
+  call: Pick<Call, "package" | "tool" | "args" | "user" | "account">,
+  exposes: boolean = false,
+): string | undefined {
   const command = commandLine(`grant ${call.tool.id}`, {
     package: call.package.trust === "named" ? (call.package.source ?? "") : undefined,
     account: call.account,
     user: call.user,
   });
-  if (!call.tool.sensitive) return command;
+  if (!call.tool.sensitive && !exposes) return command;
   const words = [command];
   const rest: JsonObject = {};
   const properties = propertiesOf(call.tool.inputSchema);

@@ -24,6 +24,7 @@ export type Decision =
   | "approved"
   | "approved_always"
   | "waiting"
+  | "outside_folder"
   | "origin_forbidden"
   | "approval_required"
   | "approval_declined";
@@ -59,6 +60,9 @@ export interface HeldCredential {
 /** By id argument, what else its pasted link held. */
 export type Links = Record<string, Record<string, string>>;
 
+/** Lists of folder ids. All that a call reaches must lie in some folder of each list. */
+export type Within = readonly (readonly string[])[];
+
 /** A call whose arguments are valid, whose ids are reduced and whose account is chosen. */
 export interface PreparedCall {
   readonly package: Package;
@@ -71,6 +75,9 @@ export interface PreparedCall {
   readonly user: string;
   /** The name of the account that the call acts as. Absent for a tool that takes no credential. */
   readonly account: string | undefined;
+  /** The account that the caller asked for, if any. */
+  readonly namedAccount: string | undefined;
+  readonly within: Within;
   readonly limits: Limits;
   readonly credentials: readonly HeldCredential[];
   /** Why a credential that the tool requires is not among them. */
@@ -81,8 +88,6 @@ export interface PreparedCall {
 export interface Call extends PreparedCall {
   readonly deadline: Deadline;
   emit(event: CallEvent): void;
-  /** Puts a request or a service that is about to write on record. If it rejects, the write must not be made. */
-  recordWrite(write: WriteEvent): Promise<void>;
 }
 
 /** Calls share pooled instances, rate limits and cached data only if this is equal. */

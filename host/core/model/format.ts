@@ -2,6 +2,7 @@
 // checks and the SDK's options.d.ts all derive from it. A call must not load zod, so import only types from this file.
 import { z } from "zod";
 import type { Json } from "../common/json.ts";
+import { preview, requires, resource, undo } from "./resource-format.ts";
 
 export const json = z.unknown() as z.ZodType<Json>;
 export const byName = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> => z.record(z.string(), value);
@@ -80,6 +81,7 @@ const idRule = z.strictObject({
 export const packageMembers = z
   .strictObject({
     ids: byName(idRule).describe("By kind of id, how the host turns an argument into one id."),
+    resources: byName(resource).meta({ maxProperties: 16 }).describe("By kind of id, how the host looks one up."),
     throttled: z.record(z.string().regex(/^4\d\d$/), words).describe('By status, words that mean "slow down".'),
   })
   .partial();
@@ -91,6 +93,9 @@ export const toolMembers = z
     exclusive: z.string().describe("An argument. The package's calls with the same value of it run one at a time."),
     omitBlank: words.describe("Optional string arguments that count as absent when they are blank."),
     portable: z.boolean().describe("It also works in a host that has none of its services, such as IronClaw."),
+    preview,
+    requires,
+    undo,
     examples: z.array(z.strictObject({ prompt: z.string(), arguments: table })),
   })
   .partial();

@@ -25,8 +25,16 @@ export interface Policy {
   forTool(id: string): ToolPolicy;
 }
 
+/** The terms of a grant that the gate must judge, since they rest on facts about resources. */
+export interface GrantScope {
+  readonly arguments?: JsonObject | undefined;
+  /** Folder ids. It covers only what lies in them. */
+  readonly within?: readonly string[] | undefined;
+}
+
 export interface Grants {
-  covers(call: Call): Promise<boolean>;
+  /** Whether some grant fits the call's tool, account and arguments, and is one that `accepts` takes. */
+  covers(call: Call, accepts?: (grant: GrantScope) => Promise<boolean>): Promise<boolean>;
   /** Stores the answer "always": this tool, for this user and account, with any arguments. */
   remember(call: Call): Promise<void>;
 }

@@ -3,6 +3,7 @@ import { parseBounded } from "../common/strict-json.ts";
 import { decodeText } from "../common/text.ts";
 import { refusal } from "../egress/refusal.ts";
 import type { Reference } from "../model/template.ts";
+import { applies, type ParsedRoute } from "./tree.ts";
 
 /** The budget for matching. A step is about one character of JSON, and the largest honest request takes half. */
 const STEPS_PER_MESSAGE_BYTE = 4;
@@ -33,8 +34,8 @@ export class Bindings {
   }
 
   /** Whether an argument counts as given in a route's `when`. */
-  isGiven(name: string): boolean {
-    return (member(this.#args, name) ?? false) !== false;
+  applies(route: ParsedRoute): boolean {
+    return applies(route, this.#args);
   }
 
   /** The text of an argument that the guest did not get, and that the host must write. */

@@ -28,7 +28,7 @@ export function addresses(route: ParsedRoute, { method, url }: CheckedRequest, b
   const segments = url.pathname.split("/").slice(1);
   return (
     segments.length === route.path.length &&
-    route.conditions.every(({ name, given }) => bindings.isGiven(name) === given) &&
+    bindings.applies(route) &&
     route.path.every((rule, at) => allowsSegment(rule, segments[at] ?? "", bindings))
   );
 }

@@ -1,5 +1,5 @@
 // Parses a declared route into the tree that the matcher, the code generator and `inspect` all walk.
-import { isJsonObject, type Json, type JsonObject } from "../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { type HttpMethod, type Route, splitRouteUrl, type ToolDefinition } from "../model/definition.ts";
 import { parseTemplate, type Reference, referencesIn, type Template, templatesIn } from "../model/template.ts";
 
@@ -159,4 +159,9 @@ export function wholeText(body: Body): string | undefined {
 /** The `wholeText` of a route's body, or of each of its parts. */
 export function wholeTexts({ body }: ParsedRoute): string[] {
   return (body.kind === "parts" ? body.parts.map((part) => part.content) : [body]).flatMap((it) => wholeText(it) ?? []);
+}
+
+/** Whether a route's `when` holds for these arguments. `false` counts as not given. */
+export function applies({ conditions }: ParsedRoute, args: JsonObject): boolean {
+  return conditions.every(({ name, given }) => ((member(args, name) ?? false) !== false) === given);
 }

@@ -19,11 +19,12 @@ export function offeredTools(source: Package): OfferedTool[] {
     // Listing tools runs no service, so they need no page and no draft.
     const catalog = new Catalog(
       [source],
+      [],
       createPolicy(undefined),
       servicesIn(editor, {} as Page, () => ({}) as Draft),
       {},
     );
-    return { editor, ids: catalog.offeredTo("loop_run").map((tool) => tool.id) };
+    return { editor, ids: catalog.offeredTo("loop_run", false).map((tool) => tool.id) };
   });
   const { tools } = source.definition;
   const names = portableNames(tools.map((tool) => tool.id));

@@ -28,3 +28,10 @@ export function bundledOwner(capability: string): string[] | undefined {
   const owner = bundledNames().find((name) => capability.startsWith(`${name}.`));
   return owner === undefined ? undefined : [owner];
 }
+
+/** Every bundled package, without reading again those that are among `loaded`. */
+export function bundledAmong(loaded: readonly Package[] = []): Package[] {
+  const find = (name: string): Package | undefined =>
+    loaded.find(({ definition, trust }) => trust === "bundled" && definition.id === name);
+  return bundledNames().map((name) => find(name) ?? loadBundled(name));
+}

@@ -59,7 +59,7 @@ export function createReader(closed: AbortSignal): Service["run"] {
   async function documentFor(reading: Reading, context: ServiceContext): Promise<Document> {
     const { deadline } = context.call;
     // An answer from the cache or from another call's read sends nothing, so the routes would never be asked.
-    context.egress.check(reading.source.request);
+    await context.egress.check(reading.source.request);
     checkDocumentSize(reading.source.size ?? 0);
     if (!reading.version) return deadline.race(load(reading, context, () => deadline.noteProgress()));
     const key = sha256(JSON.stringify([isolationKey(context.call), reading]));

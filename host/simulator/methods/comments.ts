@@ -1,6 +1,6 @@
 import { findFile } from "../access.ts";
 import { DriveError, invalid, notFound } from "../errors.ts";
-import { type Method, PAGING, page, READ, type Request, readJson, WRITE } from "../method.ts";
+import { type Method, PAGING, page, RawReply, READ, type Request, readJson, WRITE } from "../method.ts";
 import type { Comment, Reply, Role } from "../model.ts";
 import { escapeXml } from "../render.ts";
 import { displayNameOf } from "../resources.ts";
@@ -68,6 +68,29 @@ function createReply(request: Request): object {
   return replyResource(request, reply);
 }
 
+function requireAuthor({ user }: Request, { author }: Reply): void {
+  if (author !== user) throw new DriveError(403, "insufficientFilePermissions", "Only its author can delete it.");
+}
+
+function remove(request: Request): RawReply {
+  const comment = findComment(request, "commenter");
+  const { comments } = findFile(request);
+  requireAuthor(request, comment);
+  comments.splice(comments.indexOf(comment), 1);
+  return new RawReply(204);
+}
+
+function removeReply(request: Request): RawReply {
+  const { replies } = findComment(request, "commenter");
+  const reply = replies.find(({ id }) => id === request.id("replyId"));
+  if (!reply) throw notFound("Reply", request.id("replyId"));
+  requireAuthor(request, reply);
+  replies.splice(replies.indexOf(reply), 1);
+  return new RawReply(204);
+}
+
+/** Unlike the other methods for comments, a deletion needs no `fields`. */
+const NO_BODY = { known: "id", standard: "id" };
 const ALL = "files/{fileId}/comments";
 const ONE = `${ALL}/{commentId}`;
 
@@ -88,5 +111,13 @@ export const COMMENT_METHODS: Method[] = [
     handle: (request) => commentResource(request, findComment(request, "reader")),
   },
   { name: "comments.create", route: `POST ${ALL}`, scopes: WRITE, shape: COMMENT, handle: create },
+  { name: "comments.delete", route: `DELETE ${ONE}`, scopes: WRITE, shape: NO_BODY, handle: remove },
+  {
+    name: "replies.delete",
+    route: `DELETE ${ONE}/replies/{replyId}`,
+    scopes: WRITE,
+    shape: NO_BODY,
+    handle: removeReply,
+  },
   { name: "replies.create", route: `POST ${ONE}/replies`, scopes: WRITE, shape: REPLY, handle: createReply },
 ];

@@ -3,15 +3,14 @@
 import { canonicalJson, type Json, type JsonObject, member } from "../../core/common/json.ts";
 import type { Call } from "../../core/model/call.ts";
 import type { Package, ToolDefinition } from "../../core/model/definition.ts";
-import type { Grants } from "../../core/model/state.ts";
+import type { GrantScope, Grants } from "../../core/model/state.ts";
 import { recordChange } from "../audit/audit.ts";
 import { type Collection, hasStrings, type Store } from "../store/store.ts";
 import { pinHolds, pinOf } from "./pin.ts";
 
 /** What narrows a grant. A term that is absent sets no limit. */
-export interface GrantTerms {
+export interface GrantTerms extends GrantScope {
   readonly account?: string | undefined;
-  readonly arguments?: JsonObject | undefined;
   /** Milliseconds since 1970. */
   readonly expiresAt?: number | undefined;
 }
@@ -33,15 +32,17 @@ const GRANTS: Collection<readonly Grant[]> = {
 
 export function createGrants(store: Store): Grants {
   return {
-    async covers(call) {
+    async covers(call, accepts = async ({ within }) => !within) {
       const grants = await store.read(GRANTS, keyOf(call.user, call.tool.id));
-      return grants?.some((grant) => covers(grant, call)) ?? false;
+      for (const grant of grants ?? []) if (covers(grant, call) && (await accepts(grant))) return true;
+      return false;
     },
-    remember: (call) => addGrant(store, call.user, call.package, call.tool, { account: call.account }),
+    remember: (call) =>
+      addGrant(store, call.user, call.package, call.tool, { account: call.account, within: call.within?.at(-1) }),
   };
 }
 
-/** Stores a grant. It replaces one for the same account and arguments, so that granting again can also shorten it. */
+/** Stores a grant. It replaces one for the same account, arguments and folders, so that granting again can also shorten it. */
 export async function addGrant(
   store: Store,
   user: string,
@@ -53,6 +54,7 @@ export async function addGrant(
   const isReplaced = (old: Grant): boolean =>
     pinHolds(old.pin, owner, tool) &&
     old.account === grant.account &&
+    String(old.within?.toSorted()) === String(grant.within?.toSorted()) &&
     sameJson(old.arguments ?? {}, grant.arguments ?? {});
   await store.update(GRANTS, keyOf(user, tool.id), (grants = []) => [
     ...grants.filter((old) => isLive(old) && !isReplaced(old)),

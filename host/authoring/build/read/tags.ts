@@ -15,7 +15,7 @@ const KINDS: Readonly<Record<keyof Constraints, readonly string[]>> = {
   enum: STRINGS,
   pattern: STRINGS,
   format: STRINGS,
-  id: STRINGS,
+  id: [...STRINGS, "i32", "u32", "i64"],
 };
 
 /** Adds a tag to the type, or to the element of it that the tag fits. Returns what is wrong, if anything is. */

@@ -1,8 +1,8 @@
 // A route in words. `<name>` is a value that the caller gives, and so one that an approval shows.
-import { truncate } from "../../core/common/text.ts";
-import { type HttpMethod, isRead } from "../../core/model/definition.ts";
-import type { Reference } from "../../core/model/template.ts";
-import type { Body, Members, ParsedRoute, PartRule, Rule } from "../../core/routes/tree.ts";
+import { truncate } from "../common/text.ts";
+import { type HttpMethod, isRead } from "../model/definition.ts";
+import type { Reference } from "../model/template.ts";
+import type { Body, Members, ParsedRoute, PartRule, Rule } from "./tree.ts";
 
 const VERBS: Readonly<Record<HttpMethod, string>> = {
   GET: "read",

@@ -1,0 +1,208 @@
+// How the host looks up what an id names. It asks Drive itself, so previews, folders and undo need not trust the actions.
+import { DOCUMENT, FOLDER, SPREADSHEET } from "./mime";
+import { OPERATIONS, PAGES } from "./operations";
+
+const FILES = "https://www.googleapis.com/drive/v3/files";
+const KEY = { "x-goog-drive-resource-keys": "{id}/{link.resourcekey}" };
+const PERMISSION =
+  "id,type,role,emailAddress,domain,allowFileDiscovery,expirationTime,view,deleted,permissionDetails(role,inherited)";
+
+/** Someone who sees only that a limited folder exists cannot read what is in it. */
+const READERS = "access.permissions[view!=metadata][deleted!=true]";
+/** The access that share_file or share_publicly is about. */
+const OF_EMAIL = "access.permissions[emailAddress=$email]";
+const OF_PUBLIC = "access.permissions[type!=user][type!=group][domain=$domain]";
+
+export const FILE_RESOURCE = {
+  lookups: {
+    file: {
+      url: `${FILES}/{id}`,
+      query: {
+        fields:
+          "id,name,mimeType,description,parents,starred,trashed,explicitlyTrashed,version,webViewLink,headRevisionId," +
+          "md5Checksum,owners(emailAddress),lastModifyingUser(me),shortcutDetails(targetId)," +
+          "capabilities(canEdit,canComment,canShare,canTrash,canDelete)",
+        supportsAllDrives: true,
+      },
+      headers: KEY,
+    },
+    access: {
+      url: `${FILES}/{id}/permissions`,
+      query: {
+        fields: `nextPageToken,permissions(${PERMISSION})`,
+        includePermissionsForView: "published",
+        pageSize: 100,
+        supportsAllDrives: true,
+      },
+      headers: KEY,
+      pages: PAGES,
+    },
+    children: {
+      url: FILES,
+      when: `file[mimeType=${FOLDER}]`,
+      query: {
+        q: "'{id}' in parents and trashed = false",
+        fields: "nextPageToken,files(id,mimeType)",
+        pageSize: 1000,
+        corpora: "allDrives",
+        includeItemsFromAllDrives: true,
+        supportsAllDrives: true,
+      },
+    },
+    subfolders: {
+      url: FILES,
+      query: {
+        q: `'{id}' in parents and mimeType = '${FOLDER}'`,
+        fields: "nextPageToken,files(id)",
+        pageSize: 1000,
+        corpora: "allDrives",
+        includeItemsFromAllDrives: true,
+        supportsAllDrives: true,
+      },
+      pages: PAGES,
+    },
+    stored: {
+      url: `${FILES}/{id}`,
+      when: "file.md5Checksum",
+      query: { alt: "media", supportsAllDrives: true },
+      headers: KEY,
+      text: true,
+    },
+    markdown: {
+      url: `${FILES}/{id}/export`,
+      when: `file[mimeType=${DOCUMENT}]`,
+      query: { mimeType: "text/markdown" },
+      headers: KEY,
+      text: true,
+    },
+    csv: {
+      url: `${FILES}/{id}/export`,
+      when: `file[mimeType=${SPREADSHEET}]`,
+      query: { mimeType: "text/csv" },
+      headers: KEY,
+      text: true,
+    },
+    about: { url: "https://www.googleapis.com/drive/v3/about", query: { fields: "user(emailAddress)" } },
+  },
+  facts: {
+    // The host reads these by name.
+    id: "file.id",
+    name: "file.name",
+    kind: "file.mimeType",
+    folder: `file[mimeType=${FOLDER}].id`,
+    target: "file.shortcutDetails.targetId",
+    parents: "file.parents",
+    owner: "file.owners.emailAddress",
+    version: "file.version",
+    link: "file.webViewLink",
+    trashed: "file.trashed",
+    children: "children.files.id",
+    childFolders: `children.files[mimeType=${FOLDER}].id`,
+    moreChildren: "children.nextPageToken",
+    subfolders: "subfolders.files.id",
+    account: "about.user.emailAddress",
+
+    // The actions use these.
+    text: "stored || markdown || csv",
+    description: "file.description || ''",
+    starred: "file.starred",
+    trashedItself: "file[explicitlyTrashed=true].explicitlyTrashed",
+    revision: "file.headRevisionId",
+    checksum: "file.md5Checksum",
+    editedByOthers: "file.lastModifyingUser[me=false].me",
+    capabilities: "file.capabilities",
+    emailPermission: `${OF_EMAIL}.id`,
+    emailRole: `${OF_EMAIL}.permissionDetails[inherited=false].role || ${OF_EMAIL}[permissionDetails=].role`,
+    emailExpiry: `${OF_EMAIL}.expirationTime`,
+    publicDiscoverable: `${OF_PUBLIC}.allowFileDiscovery`,
+    publicRole: `${OF_PUBLIC}.permissionDetails[inherited=false].role || ${OF_PUBLIC}[permissionDetails=].role`,
+  },
+  readers: {
+    anyone: `${READERS}[type=anyone]`,
+    domains: `${READERS}[type=domain].domain`,
+    groups: `${READERS}[type=group].emailAddress`,
+    users: `${READERS}[type=user].emailAddress`,
+    unknown: `${READERS}[type!=anyone][emailAddress=][domain=]`,
+  },
+  root: "root",
+  // A Google account can have any address. These are the common ones that strangers share.
+  personalDomains: [
+    "gmail.com",
+    "googlemail.com",
+    "outlook.com",
+    "hotmail.com",
+    "hotmail.co.uk",
+    "hotmail.fr",
+    "live.com",
+    "msn.com",
+    "yahoo.com",
+    "yahoo.co.uk",
+    "yahoo.co.jp",
+    "yahoo.fr",
+    "aol.com",
+    "icloud.com",
+    "me.com",
+    "mac.com",
+    "proton.me",
+    "protonmail.com",
+    "gmx.com",
+    "gmx.de",
+    "gmx.net",
+    "web.de",
+    "t-online.de",
+    "orange.fr",
+    "free.fr",
+    "libero.it",
+    "mail.com",
+    "mail.ru",
+    "yandex.com",
+    "yandex.ru",
+    "qq.com",
+    "163.com",
+    "126.com",
+    "naver.com",
+    "fastmail.com",
+    "zoho.com",
+    "comcast.net",
+  ],
+  operations: OPERATIONS,
+  areas: [
+    "https://www.googleapis.com/drive/",
+    "https://www.googleapis.com/upload/drive/",
+    "https://www.googleapis.com/batch",
+    "https://docs.googleapis.com/",
+    "https://sheets.googleapis.com/",
+    "https://slides.googleapis.com/",
+  ],
+};
+
+export const PERMISSION_RESOURCE = {
+  lookups: {
+    permission: { url: `${FILES}/{file_id}/permissions/{id}`, query: { fields: PERMISSION, supportsAllDrives: true } },
+  },
+  facts: {
+    name: "permission.emailAddress || permission.domain || permission[type!=anyone].id || 'anyone with the link'",
+    type: "permission.type",
+    email: "permission.emailAddress",
+    domain: "permission[type=domain].domain",
+    discoverable: "permission.allowFileDiscovery",
+    expiry: "permission.expirationTime",
+    // Only what was given on the file itself.
+    role: "permission.permissionDetails[inherited=false].role || permission[permissionDetails=].role",
+  },
+};
+
+export const COMMENT_RESOURCE = {
+  lookups: {
+    comment: {
+      url: `${FILES}/{file_id}/comments/{id}`,
+      query: { fields: "content,resolved,replies(id,deleted,author(me))" },
+    },
+  },
+  facts: {
+    name: "comment.content",
+    resolved: "comment[resolved=true].resolved",
+    repliesByOthers: "comment.replies[deleted!=true].author[me=false].me",
+    reply: "comment.replies[id=$reply_id][deleted!=true].id",
+  },
+};

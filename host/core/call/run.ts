@@ -1,0 +1,103 @@
+// Runs the calls of a batch that have passed the gate: side by side, and those on one resource in order.
+import { member } from "../common/json.ts";
+import { type Executor, execute } from "./execute.ts";
+import type { Result } from "./host.ts";
+import type { Job, JobHost } from "./job.ts";
+import type { Claims, Order } from "./order.ts";
+import type { Scheduler } from "./scheduler.ts";
+import { Supervisor } from "./supervisor.ts";
+
+/** More at once would only be throttled by the vendor. */
+const SIDE_BY_SIDE = 32;
+
+/** What all calls of a host share. */
+export interface Stages extends Executor, JobHost {
+  readonly scheduler: Scheduler;
+  readonly order: Order;
+}
+
+/** Starts the jobs in order. `work` must not reject. */
+export async function sideBySide(jobs: readonly Job[], work: (job: Job) => Promise<unknown>): Promise<void> {
+  const queue = jobs.values();
+  const worker = async (): Promise<void> => {
+    for (const job of queue) await work(job);
+  };
+  await Promise.all(jobs.slice(0, SIDE_BY_SIDE).map(worker));
+}
+
+export async function runJobs(jobs: readonly Job[], decidedAt: number, stages: Stages): Promise<void> {
+  const batch = jobs.length > 1 ? jobs[0]?.id : undefined;
+  const folders = new Map<Job, boolean | undefined>();
+  await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job, stages))));
+  const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job), stages))]));
+  await sideBySide(jobs, async (job) => {
+    const place = places.get(job);
+    await job.waitFor(place?.turn);
+    await job.finish(() => runJob(job, new Supervisor(job, stages.state, decidedAt, batch), folders.get(job), stages));
+    await job.inverse?.end(job.result as Result);
+    place?.leave();
+  });
+}
+
+async function runJob(
+  job: Job,
+  supervisor: Supervisor,
+  isFolder: boolean | undefined,
+  stages: Stages,
+): ReturnType<typeof execute> {
+  const { call } = job;
+  const { output } = await job.entry.checks();
+  return await stages.scheduler.run(call, async () => {
+    let succeeded = false;
+    try {
+      const result = (await supervisor.check()) ? await execute(call, output, supervisor, stages) : null;
+      succeeded = true;
+      return result;
+    } finally {
+      await supervisor.finish(succeeded);
+      // What a folder holds takes its access from it.
+      if (!job.readOnly) stages.lookups.forget(call, isFolder === false ? subjectsOf(job) : "all");
+    }
+  });
+}
+
+/** Whether the call's decision or its record rests on facts, which another call could change meanwhile. */
+function usesFacts(job: Job, { state }: Stages): boolean {
+  const isJudged =
+    job.decision === "granted" &&
+    job.resolver.plan.writes.some(({ parents, hasText }) => hasText || parents.length > 0);
+  return !job.readOnly && (isJudged || !!state.history || !!job.shown || job.call.within.length > 0);
+}
+
+/** Undefined if that is not known, or not worth a lookup. */
+async function changesFolder(job: Job, stages: Stages): Promise<boolean | undefined> {
+  const { resolver } = job;
+  if (!usesFacts(job, stages) || !resolver.plan.isTied || resolver.plan.isOpen) return undefined;
+  const finding = Promise.all(subjectsOf(job).map((id) => resolver.resource(id).is("folder")));
+  return (await resolver.ifKnown(finding))?.some(Boolean);
+}
+
+function subjectsOf({ resolver }: Job): string[] {
+  return resolver.plan.writes.flatMap(({ subject, changes }) => (changes && subject) || []);
+}
+
+function claimsOf(job: Job, batch: string | undefined, isFolder: boolean | undefined, stages: Stages): Claims {
+  if (job.result || (!batch && !usesFacts(job, stages))) return { exclusive: [], shared: [] };
+  const { call, resolver, readOnly, inverse } = job;
+  const { plan } = resolver;
+  const named = Object.keys(call.tool.ids)
+    .flatMap((name) => member(call.args, name) ?? [])
+    .map(String);
+  // Where the host cannot tell what a write changes, it may be anything that the call names.
+  const changed = readOnly ? [] : plan.isTied ? subjectsOf(job) : named;
+  const exclusive = [...changed];
+  const shared = [...named, ...plan.ids, ...(inverse?.ids ?? [])];
+  // In a batch, a change to a folder, or to things unnamed, keeps its place among all the other calls.
+  if (batch)
+    (isFolder || (!readOnly && !plan.isTied && named.length === 0) ? exclusive : shared).push(`batch ${batch}`);
+  // A granted move of a folder is judged on who can read it now, so no other granted write may slip into it meanwhile.
+  const movesFolder = isFolder !== false && plan.writes.some(({ changes, parents }) => changes && parents.length > 0);
+  if (job.decision === "granted") (movesFolder ? exclusive : shared).push("granted writes");
+  const keyOf = (id: string): string => JSON.stringify([call.user, call.account, id]);
+  return { exclusive: exclusive.map(keyOf), shared: shared.map(keyOf) };
+}

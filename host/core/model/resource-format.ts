@@ -1,0 +1,123 @@
+// The part of format.ts that tells the host about the things behind ids: how to look one up, what to tell a person
+// about a call, and how to take it back. docs/resources.md explains it. Import only types from this file.
+import { z } from "zod";
+
+const NAME = "[\\w-]+";
+const PATH = `(?:'[^'|]*'|${NAME}(?:\\.${NAME}|\\[${NAME}!?=[^\\]|]*\\])*)`;
+const SELECTOR = `${PATH}(?: \\|\\| ${PATH})*`;
+
+const selector = z
+  .string()
+  .max(500)
+  .regex(new RegExp(`^${SELECTOR}$`));
+const named = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> =>
+  z.record(z.string().max(200), value).meta({ maxProperties: 64 });
+const scalar = z.union([z.string().max(2000), z.number(), z.boolean()]);
+const address = z
+  .string()
+  .max(2000)
+  .regex(/^https:\/\/[a-z0-9.-]+(:\d+)?\/[^?#\s]*$/);
+const sentence = z.string().min(1).max(200);
+const when = z
+  .string()
+  .max(200)
+  .regex(new RegExp(`^!?${PATH}\\??(?: !?${PATH}\\??)*$`))
+  .describe('"name": only when that argument or fact is given. "!name": when not. "name?": false counts as given.');
+const conditions = named(scalar.nullable());
+
+const lookup = z.strictObject({
+  url: address.describe("A GET. {id} is the resource's id, and {name} an argument of the call."),
+  query: named(scalar).optional(),
+  headers: named(z.string().max(2000)).optional().describe("{link.name} is a value that the id's link held."),
+  when: selector.optional().describe("It is sent only if this finds something in another lookup."),
+  text: z.boolean().optional().describe("The reply is text, not JSON."),
+  pages: z.strictObject({ next: z.string(), token: z.string() }).optional().describe("The member and the query name."),
+});
+
+const readers = z
+  .strictObject({ anyone: selector, domains: selector, groups: selector, users: selector, unknown: selector })
+  .partial();
+
+const listing = z.strictObject({
+  items: z.string().describe("The member of the reply that holds the list."),
+  id: selector.describe("In an item."),
+  parents: selector.optional().describe("In an item."),
+  pages: z.strictObject({ next: z.string(), token: z.string() }),
+  size: z.strictObject({ name: z.string(), max: z.int().min(1) }).optional(),
+  search: z
+    .strictObject({ name: z.string(), inFolder: sentence, or: sentence, and: sentence })
+    .optional()
+    .describe("How to hold its query to some folders."),
+});
+
+const operation = z.strictObject({
+  method: z.string().regex(/^[A-Z]+( [A-Z]+)*$/),
+  url: address.describe("{id} is the resource. * is any one segment."),
+  query: named(z.string()).optional().describe("Values that the request must have, to be this operation."),
+  id: selector.optional().describe("Where the resource is named, if not in the path: query.name or body.name."),
+  creates: z.boolean().optional().describe("It makes a resource, and changes none. With an id, a copy of that."),
+  content: z.boolean().optional().describe("It writes content that is not in a JSON body."),
+  parents: selector.optional().describe("The folders that it puts the resource in."),
+  leaves: selector.optional().describe("The folders that it takes the resource out of."),
+  refers: selector.optional().describe("Other resources that it names."),
+  shares: readers.optional().describe("It gives access, if these find anyone."),
+  lists: listing.optional(),
+});
+
+export const resource = z.strictObject({
+  lookups: named(lookup),
+  facts: named(selector).describe("By name, where a fact is in the replies, such as file.owners.emailAddress."),
+  readers: readers.optional().describe("Who can read it."),
+  root: z.string().optional().describe("The id of the folder where a resource with no parent goes."),
+  personalDomains: z.array(z.string()).max(200).optional().describe("Mail domains that are no organisation."),
+  operations: z.array(operation).max(128).optional().describe("What each request of the API does to resources."),
+  areas: z.array(address).max(16).optional().describe("Any other write under these could do anything to them."),
+});
+
+export const preview = z
+  .array(
+    z.strictObject({
+      when: when.optional(),
+      text: sentence.describe("{name} is an argument, and {name.fact} a fact about an id."),
+      many: sentence.optional().describe("The same for {count} calls of a batch."),
+      diff: z.strictObject({ before: selector.optional(), after: selector }).optional(),
+    }),
+  )
+  .max(8)
+  .describe("What a person reads before they approve: each sentence that applies.");
+
+export const requires = z
+  .array(
+    z.strictObject({
+      when: when.optional(),
+      expect: conditions,
+      code: z.string().regex(/^\w{1,64}$/),
+      message: z.string().max(400),
+    }),
+  )
+  .max(8)
+  .describe("Facts without which the call would fail, so that nobody is asked about it.");
+
+export const undo = z
+  .array(
+    z.strictObject({
+      when: when.optional(),
+      action: z.string().optional().describe("An action of this package. Without one, such a call cannot be undone."),
+      arguments: conditions
+        .optional()
+        .describe('"{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write.'),
+      expect: conditions.optional().describe("What the call left. The step is skipped if that has changed."),
+      done: conditions.optional().describe("What holds once the step has run."),
+      removes: z.boolean().optional().describe("The step is also done if its resource is gone."),
+    }),
+  )
+  .max(16)
+  .describe("The calls that take this one back: each step that applies.");
+
+export type ResourceDefinition = Readonly<z.infer<typeof resource>>;
+export type LookupDefinition = Readonly<z.infer<typeof lookup>>;
+export type ReaderSelectors = Readonly<z.infer<typeof readers>>;
+export type Operation = Readonly<z.infer<typeof operation>>;
+export type Listing = Readonly<z.infer<typeof listing>>;
+export type Sentence = Readonly<z.infer<typeof preview>[number]>;
+export type DeclaredConditions = Readonly<z.infer<typeof conditions>>;

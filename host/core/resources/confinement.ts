@@ -1,0 +1,110 @@
+// Holds a call to some folders: before the gate by its plan, and then request by request, whatever the guest does.
+import { CallError } from "../common/failure.ts";
+import type { Json } from "../common/json.ts";
+import type { Attempt } from "../egress/wire.ts";
+import type { Within } from "../model/call.ts";
+import type { ResourceDefinition } from "../model/resource-format.ts";
+import { isTransient } from "./lookups.ts";
+import { isUnknown, type Use, useOf, viewOf } from "./operations.ts";
+import type { Resolver } from "./resolver.ts";
+
+/** How long a read may rely on where a folder was. */
+const ANCESTORS_KEPT_MS = 3000;
+/** Deeper than Drive allows. */
+const MAX_DEPTH = 128;
+
+export class Confinement {
+  readonly within: Within;
+  /** For the resources that a request names. */
+  readonly #resolver: Resolver;
+  readonly #isRead: boolean;
+
+  constructor(within: Within, resolver: Resolver) {
+    this.within = within;
+    this.#resolver = resolver;
+    this.#isRead = resolver.plan.writes.length === 0;
+  }
+
+  /** For the folders above those. A write is decided on fresh facts alone. */
+  get ancestors(): Resolver {
+    return this.#isRead ? this.#resolver.since(performance.now() - ANCESTORS_KEPT_MS) : this.#resolver;
+  }
+
+  /** Whether all that the call names lies inside, so that nobody is asked about one that does not. */
+  async allowsPlan(): Promise<boolean> {
+    const { writes, ids, isOpen, isTied } = this.#resolver.plan;
+    if (isOpen || !isTied) return false;
+    const checks = [...ids.map((id) => this.holds(id)), ...writes.map((write) => this.#allows(write))];
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  /** Rejects unless all that the request names lies inside. A listing must then be filtered. */
+  async admit(attempt: Attempt): Promise<Use> {
+    const use = useOf(this.#resolver.definitions.main as ResourceDefinition, viewOf(attempt));
+    if (use && (await this.#allows(use))) return use;
+    throw this.refusal();
+  }
+
+  /** Whether it is one of the folders, or lies in one. */
+  holds(id: string): Promise<boolean> {
+    return this.#holds(id, false);
+  }
+
+  /** Whether an item of a listing lies inside, by the parents that the server gave with it. */
+  async holdsItem(id: Json | undefined, parents: readonly Json[]): Promise<boolean> {
+    const checks = this.within.map(async (named) => {
+      const folders = await this.#idsOf(named);
+      return folders.includes(id as string) || (await this.#leadsTo(folders, parents, 0));
+    });
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  /** It is the same for what does not exist, and gives no name. */
+  refusal(): CallError {
+    const folders = this.within.at(-1)?.join(", ");
+    const message = `${this.#resolver.call.tool.id} would reach outside the folders that it is confined to, or change one of them itself. Use only what lies in: ${folders}.`;
+    return new CallError("denied", "outside_folder", message);
+  }
+
+  async #allows({ ids, subject, changes, lacksParent, operation }: Use): Promise<boolean> {
+    // Only a copy stays inside without naming a folder: it lands beside its original.
+    if (ids.some(isUnknown) || (lacksParent && !(operation.creates && subject))) return false;
+    const checks = ids.map((id) => this.#holds(id, id === subject && (changes || lacksParent)));
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  /** With `strictly`, one of the folders does not count as lying in itself. */
+  async #holds(id: string, strictly: boolean): Promise<boolean> {
+    const checks = this.within.map(async (named) => {
+      const folders = await this.#idsOf(named);
+      if (!strictly && (folders.includes(id) || named.includes(id))) return true;
+      return await this.#leadsTo(folders, await this.#parentsOf(id, this.#resolver), 0);
+    });
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  async #leadsTo(folders: readonly string[], parents: readonly Json[], depth: number): Promise<boolean> {
+    if (parents.some((parent) => folders.includes(parent as string))) return true;
+    // Drive gives a file one parent. Following only the first bounds the work, and can only refuse more.
+    if (parents.length === 0 || depth >= MAX_DEPTH) return false;
+    return this.#leadsTo(folders, await this.#parentsOf(String(parents[0]), this.ancestors), depth + 1);
+  }
+
+  /** What the account cannot see is outside. A failure that may pass is not an answer. */
+  async #parentsOf(id: string, resolver: Resolver): Promise<Json[]> {
+    try {
+      return await resolver.resource(id).facts("parents");
+    } catch (error) {
+      if (error instanceof CallError && error.kind === "client" && !isTransient(error)) return [];
+      throw error;
+    }
+  }
+
+  /** Replies give the root's real id, and never its alias. */
+  #idsOf(folders: readonly string[]): Promise<string[]> {
+    const root = this.#resolver.definitions.main?.root;
+    return Promise.all(
+      folders.map(async (id) => (id === root && (await this.ancestors.resource(id).fact("id"))) || id),
+    );
+  }
+}

@@ -1,0 +1,97 @@
+// What a request does to resources, by the operations that the vendor's definition lists. It reads a real request and
+// a tool's route alike, so it needs no word from the tool's author.
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { parseUnambiguous } from "../common/strict-json.ts";
+import { decodeText } from "../common/text.ts";
+import type { Attempt } from "../egress/wire.ts";
+import { type HttpMethod, isRead } from "../model/definition.ts";
+import type { Operation, ResourceDefinition } from "../model/resource-format.ts";
+import { percentDecode } from "../routes/fields.ts";
+import { parseMultipart } from "../routes/multipart.ts";
+import { select, UNKNOWN } from "./selector.ts";
+
+/** A request, in which any value may be `UNKNOWN`. */
+export interface RequestView {
+  readonly method: HttpMethod;
+  /** Origin and path. */
+  readonly url: string;
+  readonly query: JsonObject;
+  /** Its JSON, or that of its first part. */
+  readonly body: Json;
+}
+
+export interface Use {
+  readonly operation: Operation;
+  readonly request: RequestView;
+  /** The resource that it reads, changes or copies. */
+  readonly subject: string | undefined;
+  /** Whether it changes the subject itself. */
+  readonly changes: boolean;
+  /** The folders that it names as new parents. */
+  readonly parents: readonly string[];
+  /** Whether it puts something in a folder without naming one: the root, or beside the original of a copy. */
+  readonly lacksParent: boolean;
+  /** Every resource that it names. */
+  readonly ids: readonly string[];
+}
+
+const patterns = new WeakMap<Operation, RegExp>();
+
+/** Undefined for a request that is none of the operations. */
+export function useOf(definition: ResourceDefinition, request: RequestView): Use | undefined {
+  const { query } = request;
+  const method = request.method === "HEAD" ? "GET" : request.method;
+  for (const operation of definition.operations ?? []) {
+    const match = operation.method.split(" ").includes(method) && patternOf(operation).exec(request.url);
+    if (!match || Object.entries(operation.query ?? {}).some(([name, value]) => String(query[name]) !== value))
+      continue;
+    const idsAt = (selector: string | undefined): string[] =>
+      select(selector, request as unknown as JsonObject).flatMap((id) =>
+        typeof id === "string" ? id.split(",") : [UNKNOWN],
+      );
+    const named = match[1] === undefined ? idsAt(operation.id) : [percentDecode(match[1]) ?? UNKNOWN];
+    const subject = named.length > 1 || (operation.id && named.length === 0) ? UNKNOWN : named[0];
+    const parents = idsAt(operation.parents);
+    const lacksParent = parents.length === 0 && (operation.creates === true || idsAt(operation.leaves).length > 0);
+    const ids = [subject ?? [], parents, idsAt(operation.refers)].flat();
+    return { operation, request, subject, changes: !isRead(method) && !operation.creates, parents, lacksParent, ids };
+  }
+  return undefined;
+}
+
+export function isUnknown(id: string): boolean {
+  return id.includes(UNKNOWN);
+}
+
+/** A request that is about to be sent. */
+export function viewOf({ method, url, headers, body }: Attempt): RequestView {
+  const query = Object.fromEntries([...url.searchParams.keys()].map((name) => [name, url.searchParams.getAll(name)]));
+  return {
+    method,
+    url: url.origin + url.pathname,
+    query,
+    // Few operations look into a body, and an upload's is large.
+    get body(): Json {
+      return body instanceof Uint8Array ? jsonIn(headers["content-type"] ?? "", decodeText(body)) : null;
+    },
+  };
+}
+
+function jsonIn(type: string, text: string): Json {
+  const [first = { type, text }] = parseMultipart(type, text) ?? [];
+  try {
+    const value = first.type?.includes("json") ? parseUnambiguous(first.text) : UNKNOWN;
+    return isJsonObject(value) ? value : UNKNOWN;
+  } catch {
+    return UNKNOWN;
+  }
+}
+
+function patternOf(operation: Operation): RegExp {
+  const wildcards = { "{id}": "([^/:]+)", "*": "[^/]+" };
+  const source = (): string =>
+    operation.url.replace(/\{id\}|[^\w/]/g, (token) => member(wildcards, token) ?? `\\${token}`);
+  const pattern = patterns.get(operation) ?? new RegExp(`^${source()}$`);
+  patterns.set(operation, pattern);
+  return pattern;
+}

@@ -1,0 +1,132 @@
+// What a call can do to resources, read off its routes before it runs. The routes bind the guest, so this does too.
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { isRead, type ToolDefinition, type Trust } from "../model/definition.ts";
+import type { ResourceDefinition } from "../model/resource-format.ts";
+import { type Reference, referencesIn } from "../model/template.ts";
+import { applies, type Members, type ParsedRoute, type Rule, routesOf } from "../routes/tree.ts";
+import { propertiesOf } from "../schema/shape.ts";
+import { isUnknown, type RequestView, type Use, useOf } from "./operations.ts";
+import { UNKNOWN } from "./selector.ts";
+
+export interface PlannedWrite extends Use {
+  /** Whether it carries text or bytes that the caller or the guest chose. */
+  readonly hasText: boolean;
+}
+
+export interface Plan {
+  readonly writes: readonly PlannedWrite[];
+  /** Every resource that the call's own arguments name. */
+  readonly ids: readonly string[];
+  /** Whether some write could reach resources that cannot be told beforehand. */
+  readonly isOpen: boolean;
+  /** Whether every request is one of the operations. */
+  readonly isTied: boolean;
+}
+
+type LookUp = (reference: Reference) => Json | undefined;
+
+export function planOf(definition: ResourceDefinition, tool: ToolDefinition, trust: Trust, args: JsonObject): Plan {
+  const writes: PlannedWrite[] = [];
+  const ids = new Set<string>();
+  let isOpen = false;
+  let isTied = tool.routes !== undefined;
+  const routes = routesOf(tool).filter((route) => applies(route, args));
+  const lookUp: LookUp = ({ root, path }) => {
+    if (path.length === 0) return member(args, root);
+    return routes.some(({ name }) => name === root) ? UNKNOWN : undefined;
+  };
+  for (const route of routes) {
+    const request = plannedRequest(route, lookUp);
+    if (!request) continue;
+    const use = useOf(definition, request);
+    isTied &&= use !== undefined;
+    for (const id of use?.ids ?? []) if (!isUnknown(id)) ids.add(id);
+    if (isRead(route.method)) continue;
+    isOpen ||= use ? use.ids.some(isUnknown) : isInArea(definition, request.url);
+    if (use) writes.push({ ...use, hasText: hasText(use, route, tool, trust, args) });
+  }
+  return { writes, ids: [...ids], isOpen, isTied };
+}
+
+/** Whether every route of the tool is one of the operations, whatever the arguments. */
+export function canBeConfined(definition: ResourceDefinition, tool: ToolDefinition): boolean {
+  const isTied = (route: ParsedRoute): boolean =>
+    !!useOf(definition, plannedRequest(route, () => UNKNOWN) as RequestView);
+  return tool.routes !== undefined && routesOf(tool).every(isTied);
+}
+
+/** The arguments that say where this call makes a new resource. */
+export function parentArguments(definition: ResourceDefinition, tool: ToolDefinition, args: JsonObject): string[] {
+  return routesOf(tool).flatMap((route) => {
+    const request = applies(route, args) && plannedRequest(route, ({ text }) => `{${text}}`);
+    const use = request ? useOf(definition, request) : undefined;
+    const references = use?.operation.creates && use.subject === undefined ? referencesIn(use.parents) : [];
+    return references.filter(({ path }) => path.length === 0).map(({ root }) => root);
+  });
+}
+
+/** Undefined if the route cannot be used, because its path needs an argument that is absent. */
+function plannedRequest({ method, origin, path, query, body }: ParsedRoute, lookUp: LookUp): RequestView | undefined {
+  const inPath: LookUp = (reference) => {
+    const value = lookUp(reference);
+    return value === undefined || value === UNKNOWN ? value : encodeURIComponent(String(value));
+  };
+  const segments = path.map((rule) => plannedValue(rule, inPath));
+  if (segments.includes(undefined)) return undefined;
+  const content = body.kind === "parts" ? body.parts[0]?.content : body;
+  const json =
+    content?.kind === "json" ? plannedValue(content.rule, lookUp) : content?.kind === "none" ? null : UNKNOWN;
+  return { method, url: `${origin}/${segments.join("/")}`, query: plannedMembers(query, lookUp), body: json ?? null };
+}
+
+function plannedValue(rule: Rule, lookUp: LookUp): Json | undefined {
+  switch (rule.kind) {
+    case "constant":
+      return rule.value;
+    case "reference":
+      return lookUp(rule.reference);
+    case "template": {
+      const pieces = rule.pieces.map((piece) => (typeof piece === "string" ? piece : lookUp(piece)));
+      return pieces.includes(undefined) ? undefined : pieces.join("");
+    }
+    case "array":
+      return rule.items.flatMap((item) => plannedValue(item, lookUp) ?? []);
+    case "object":
+      return plannedMembers(rule.members, lookUp);
+    default:
+      return UNKNOWN;
+  }
+}
+
+/** Whether an optional member is sent is the guest's choice. */
+function plannedMembers(members: Members, lookUp: LookUp): JsonObject {
+  const entries = [...members].flatMap(([name, { rule, optional }]) => {
+    const value = plannedValue(rule, lookUp);
+    return value === undefined ? [] : [[name, optional ? UNKNOWN : value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function isInArea({ areas = [] }: ResourceDefinition, url: string): boolean {
+  const [known = ""] = url.split(UNKNOWN);
+  return areas.some((area) => known.startsWith(area) || (isUnknown(url) && area.startsWith(known)));
+}
+
+/** An id, a flag or one of a few choices is no text. A stranger's tool could fill a body with another file's facts. */
+function hasText(
+  { operation, subject, parents }: Use,
+  route: ParsedRoute,
+  tool: ToolDefinition,
+  trust: Trust,
+  args: JsonObject,
+): boolean {
+  if (operation.content || (operation.creates && subject === undefined)) return true;
+  const textOf: LookUp = ({ root, path }) => {
+    if (path.length > 0) return trust === "bundled" ? undefined : UNKNOWN;
+    const [value, schema] = [member(args, root), member(propertiesOf(tool.inputSchema), root)];
+    const isChoice = typeof value === "boolean" || (isJsonObject(schema) && schema.enum !== undefined);
+    return value === undefined || isChoice || parents.includes(value as string) ? undefined : UNKNOWN;
+  };
+  const { body } = plannedRequest({ ...route, path: [] }, textOf) as RequestView;
+  return JSON.stringify(body).includes(JSON.stringify(UNKNOWN).slice(1, -1));
+}

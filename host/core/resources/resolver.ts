@@ -1,0 +1,213 @@
+// The resolve stage: facts about the things that one call names. Each is looked up only when someone asks for it.
+import { CallError } from "../common/failure.ts";
+import { canonicalJson, type Json, type JsonObject, member } from "../common/json.ts";
+import type { Call } from "../model/call.ts";
+import type { DeclaredConditions, LookupDefinition, ResourceDefinition } from "../model/resource-format.ts";
+import type { Conditions } from "../model/review.ts";
+import { parseTemplate } from "../model/template.ts";
+import type { LookupRequest, Lookups } from "./lookups.ts";
+import { type Plan, planOf } from "./plan.ts";
+import { follow, type Path, selectWith } from "./selector.ts";
+
+/** The resource definitions that hold for a tool. */
+export interface Definitions {
+  /** The one that lists the API's operations: for Drive, a file. */
+  readonly main: ResourceDefinition | undefined;
+  /** Whether `main` is a bundled package's. Only then is it trusted to confine a call. */
+  readonly isBundled: boolean;
+  /** By kind of id. */
+  readonly byKind: Readonly<Record<string, ResourceDefinition>>;
+}
+
+const NO_PLAN: Plan = { writes: [], ids: [], isOpen: false, isTied: false };
+
+export class Resolver {
+  readonly call: Call;
+  readonly definitions: Definitions;
+  /** Whether the call is a step of an undo. */
+  isUndo = false;
+  readonly #lookups: Lookups;
+  /** Replies that were asked for before this time are too old. */
+  readonly #since: number;
+  /** It keeps each reply that it has used, so that its facts stay those of one moment. */
+  readonly #replies = new Map<string, Promise<Json>>();
+  #plan: Plan | undefined;
+
+  constructor(call: Call, definitions: Definitions, lookups: Lookups, since: number) {
+    this.call = call;
+    this.definitions = definitions;
+    this.#lookups = lookups;
+    this.#since = since;
+  }
+
+  /** The same call, with facts no older than `since`. */
+  since(since: number): Resolver {
+    const later = new Resolver(this.call, this.definitions, this.#lookups, since);
+    later.#plan = this.#plan;
+    return later;
+  }
+
+  get plan(): Plan {
+    const { main } = this.definitions;
+    const { tool, args } = this.call;
+    this.#plan ??= main ? planOf(main, tool, this.call.package.trust, args) : NO_PLAN;
+    return this.#plan;
+  }
+
+  /** A resource of the main kind. */
+  resource(id: string): Resource {
+    return new Resource(this.definitions.main as ResourceDefinition, id, this);
+  }
+
+  /** The resource that an argument names, if the host can look it up. */
+  argument(name: string): Resource | undefined {
+    const id = member(this.call.args, name);
+    if (typeof id !== "string" && typeof id !== "number") return undefined;
+    const definition = member(this.definitions.byKind, member(this.call.tool.ids, name)?.kind ?? "");
+    if (definition) return new Resource(definition, String(id), this);
+    const isTrustedKind = this.call.package.trust === "bundled";
+    return !isTrustedKind && this.plan.ids.includes(String(id)) ? this.resource(String(id)) : undefined;
+  }
+
+  /** A selector starts at an argument, goes on to its facts if it is an id, or else starts at one of `replies`. */
+  values(selector: string, replies: JsonObject = {}): Promise<Json[]> {
+    const { args } = this.call;
+    return selectWith(selector, async ({ root, steps }) => {
+      const [first, ...rest] = steps;
+      const resource = first && !first.test ? this.argument(root) : undefined;
+      if (first && resource) return follow(await resource.facts(first.name), rest, args);
+      return follow(member(args, root) ?? member(replies, root), steps, args);
+    });
+  }
+
+  /** Whether a declaration's `when` holds. */
+  async applies(when: string | undefined, replies?: JsonObject): Promise<boolean> {
+    for (const word of when?.split(" ") ?? []) if (!(await this.#isMet(word, replies))) return false;
+    return true;
+  }
+
+  async #isMet(word: string, replies: JsonObject | undefined): Promise<boolean> {
+    const values = await this.values(word.replace(/^!|\?$/g, ""), replies);
+    return values.some((value) => value !== false || word.endsWith("?")) !== word.startsWith("!");
+  }
+
+  /** Puts values in place of each `"{selector}"`. A name that ends in `?` is left out if it gets none. */
+  async fill(declared: DeclaredConditions = {}, replies?: JsonObject): Promise<Conditions> {
+    const entries = Object.entries(declared).map(async ([name, value]): Promise<[string, Json[]][]> => {
+      const values = await this.#valuesFor(value, replies);
+      return name.endsWith("?") && values.length === 0 ? [] : [[name.replace(/\?$/, ""), values]];
+    });
+    return Object.fromEntries((await Promise.all(entries)).flat());
+  }
+
+  /** `"{!name}"` is true where that is absent, and is otherwise absent itself. */
+  async #valuesFor(value: DeclaredConditions[string], replies: JsonObject | undefined): Promise<Json[]> {
+    const selector = /^\{([^{}]+)\}$/.exec(String(value))?.[1];
+    if (!selector) return value === null ? [] : [value];
+    if (!selector.startsWith("!")) return await this.values(selector, replies);
+    return (await this.#isMet(selector, replies)) ? [true] : [];
+  }
+
+  async holds(conditions: Conditions): Promise<boolean> {
+    const checks = Object.entries(conditions).map(
+      async ([selector, values]) => canonicalJson(await this.values(selector)) === canonicalJson(values),
+    );
+    return (await Promise.all(checks)).every(Boolean);
+  }
+
+  /** Undefined if a fact cannot be had. The end of the call and a refused sign-in still reject. */
+  async ifKnown<T>(finding: Promise<T>): Promise<T | undefined> {
+    try {
+      return await finding;
+    } catch (error) {
+      this.call.deadline.throwIfEnded();
+      if (error instanceof CallError && error.kind !== "auth_required") return undefined;
+      throw error;
+    }
+  }
+
+  lookUp(request: LookupRequest): Promise<Json> {
+    const reply = this.#replies.get(request.url) ?? this.#lookups.get(this.call, request, this.#since);
+    this.#replies.set(request.url, reply);
+    return reply;
+  }
+}
+
+/** One thing that an id names. A method rejects if a lookup that it needs fails. */
+export class Resource {
+  readonly definition: ResourceDefinition;
+  readonly id: string;
+  readonly #resolver: Resolver;
+
+  constructor(definition: ResourceDefinition, id: string, resolver: Resolver) {
+    this.definition = definition;
+    this.id = id;
+    this.#resolver = resolver;
+  }
+
+  /** Another resource of the same kind, such as a parent. */
+  other(id: Json): Resource {
+    return new Resource(this.definition, String(id), this.#resolver);
+  }
+
+  facts(name: string): Promise<Json[]> {
+    return name === "contents" ? this.#contents() : this.select(member(this.definition.facts, name));
+  }
+
+  async fact(name: string): Promise<string | undefined> {
+    const [value] = await this.facts(name);
+    return value === undefined ? undefined : String(value);
+  }
+
+  async is(name: string): Promise<boolean> {
+    return (await this.facts(name)).some((value) => value !== false);
+  }
+
+  /** Follows a selector into the replies of the lookups. */
+  async select(selector: string | undefined, mayDepend: boolean = true): Promise<Json[]> {
+    const valuesOf = async ({ root, steps }: Path): Promise<Json[]> => {
+      const lookup = member(this.definition.lookups, root);
+      // A lookup may depend on another, but not in a chain, which could be a circle.
+      if (!lookup || (lookup.when && (!mayDepend || (await this.select(lookup.when, false)).length === 0))) return [];
+      const request = this.#request(root, lookup);
+      return request ? follow(await this.#resolver.lookUp(request), steps, this.#resolver.call.args) : [];
+    };
+    return selector ? await selectWith(selector, valuesOf) : [];
+  }
+
+  /** What a folder holds. A listing can trail a move, so each of its `children` is asked where it is. */
+  async #contents(): Promise<Json[]> {
+    for (const id of await this.facts("children")) {
+      const child = this.other(id);
+      if ((await child.facts("parents")).includes(this.id) && !(await child.is("trashed"))) return [id];
+    }
+    return [];
+  }
+
+  /** Undefined if its address needs an argument that is absent. A query value or a header is then left out. */
+  #request(name: string, definition: LookupDefinition): LookupRequest | undefined {
+    const { args, links = {} } = this.#resolver.call;
+    const link = Object.entries(links).find(([argument]) => args[argument] === this.id)?.[1];
+    const scope: JsonObject = { ...args, id: this.id, link: link ?? null };
+    const fill = (template: unknown, encode: (text: string) => string = String): string | undefined => {
+      const pieces = parseTemplate(String(template)).map((piece) => {
+        if (typeof piece === "string") return piece;
+        const [value] = follow(
+          member(scope, piece.root),
+          piece.path.map((step) => ({ name: step })),
+        );
+        return value === undefined ? undefined : encode(String(value));
+      });
+      return pieces.includes(undefined) ? undefined : pieces.join("");
+    };
+    const fillAll = (templates: object = {}): [string, string][] =>
+      Object.entries(templates).flatMap(([key, template]) => {
+        const text = fill(template);
+        return text === undefined ? [] : [[key, text]];
+      });
+    const address = fill(definition.url, encodeURIComponent);
+    if (address === undefined) return undefined;
+    const url = `${address}?${new URLSearchParams(fillAll(definition.query))}`.replace(/\?$/, "");
+    return { name, definition, id: this.id, url, headers: Object.fromEntries(fillAll(definition.headers)) };
+  }
+}

@@ -1,0 +1,70 @@
+// Selectors pick values out of JSON: `file.owners.emailAddress`, `access.permissions[type=user]`, `a.b || 'none'`.
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+
+/** Stands for a value that the guest chooses later. Whatever is selected from it is unknown too. */
+export const UNKNOWN = "\0";
+
+/** A member to take, or a filter on one. A filter's value is empty for "absent", and `$name` for an argument. */
+type Step = { readonly name: string; readonly test?: { readonly equals: boolean; readonly value: string } };
+
+export interface Path {
+  readonly root: string;
+  readonly steps: readonly Step[];
+}
+
+const STEP = /\.([\w-]+)|\[([\w-]+)(!?)=([^\]]*)\]/g;
+
+/** The alternatives of a selector. A string is a constant. */
+export function parseSelector(selector: string): (Path | string)[] {
+  return selector.split(" || ").map((text) => {
+    if (text.startsWith("'")) return text.slice(1, -1);
+    const steps = Array.from(text.matchAll(STEP), ([, name, tested = "", not, value = ""]) =>
+      name ? { name } : { name: tested, test: { equals: !not, value } },
+    );
+    return { root: /^[\w-]*/.exec(text)?.[0] ?? "", steps };
+  });
+}
+
+/** Every value at the end of `steps`. An array counts as its elements, at each step. */
+export function follow(value: Json | undefined, steps: readonly Step[], args: JsonObject = {}): Json[] {
+  let values = elementsOf(value);
+  for (const { name, test } of steps) {
+    values = values.flatMap((each) => {
+      if (!isJsonObject(each)) return each === UNKNOWN ? [each] : [];
+      const found = member(each, name);
+      if (!test) return elementsOf(found);
+      if (found === UNKNOWN) return [UNKNOWN];
+      const wanted = test.value.startsWith("$") ? member(args, test.value.slice(1)) : test.value;
+      return (fold(found) === fold(wanted)) === test.equals ? [each] : [];
+    });
+  }
+  return values;
+}
+
+/** The values of the first alternative that finds any in `scope`. */
+export function select(selector: string | undefined, scope: JsonObject): Json[] {
+  for (const path of selector ? parseSelector(selector) : []) {
+    const values = typeof path === "string" ? [path] : follow(member(scope, path.root), path.steps);
+    if (values.length > 0) return values;
+  }
+  return [];
+}
+
+/** As `select`, where a path may take a lookup to follow. */
+export async function selectWith(selector: string, valuesOf: (path: Path) => Promise<Json[]>): Promise<Json[]> {
+  for (const path of parseSelector(selector)) {
+    const values = typeof path === "string" ? [path] : await valuesOf(path);
+    if (values.length > 0) return values;
+  }
+  return [];
+}
+
+function elementsOf(value: Json | undefined): Json[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value.flatMap(elementsOf) : [value];
+}
+
+/** Mail addresses come back in another case than they were given in. */
+function fold(value: Json | undefined): string {
+  return typeof value === "object" && value !== null ? "{}" : String(value ?? "").toLowerCase();
+}

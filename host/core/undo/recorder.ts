@@ -1,0 +1,80 @@
+// Keeps one call in the history: before its first write, and again when it ends.
+import type { JsonObject } from "../common/json.ts";
+import { decodeText } from "../common/text.ts";
+import { tryParseJson } from "../common/try-json.ts";
+import type { Written } from "../egress/egress.ts";
+import type { Change, History } from "../model/review.ts";
+import { headlineOf } from "../preview/words.ts";
+import { isTransient } from "../resources/lookups.ts";
+import type { Resolver } from "../resources/resolver.ts";
+import type { Permit } from "../routes/permits.ts";
+import { canBeUndone, stepsOf } from "./steps.ts";
+
+let sequence = 0;
+
+export class Recorder {
+  readonly #history: History;
+  readonly #ids: Pick<Change, "id" | "batch">;
+  readonly #replies: JsonObject = {};
+  #before: { readonly resolver: Resolver; readonly text: string; readonly undoable: boolean } | undefined;
+  #stored: Change | undefined;
+
+  constructor(history: History, ids: Pick<Change, "id" | "batch">) {
+    this.#history = history;
+    this.#ids = ids;
+  }
+
+  /** Notes the old values. If a fault hides them, the call fails, since it could then not be taken back. */
+  async noteFacts(resolver: Resolver): Promise<void> {
+    const finding = canBeUndone(resolver).catch((error: unknown) => {
+      if (isTransient(error)) throw error;
+      return resolver.ifKnown(Promise.reject(error));
+    });
+    const [undoable = false, headline] = await Promise.all([finding, headlineOf(resolver)]);
+    this.#before = { resolver, text: headline.join("; "), undoable };
+  }
+
+  noteReply({ name = "", writes }: Permit, body: Uint8Array): void {
+    const declared = JSON.stringify(this.#before?.resolver.call.tool.undo ?? "");
+    for (const key of writes ? [name, "reply"] : [name]) {
+      if (declared.includes(key)) this.#replies[key] = tryParseJson(decodeText(body)) ?? null;
+    }
+  }
+
+  /** If it rejects, the write must not be sent. */
+  async writeAhead(): Promise<void> {
+    this.#stored = await this.#change(true);
+    await this.#history.put(this.#stored);
+  }
+
+  /** It never rejects: the change is made, and the entry from before the write stands in for this one. */
+  async finish(succeeded: boolean, written: Written): Promise<void> {
+    if (!this.#stored) return;
+    try {
+      if (!succeeded && written === "nothing") await this.#history.remove(this.#stored);
+      else await this.#history.put(await this.#change(!succeeded));
+    } catch {
+      // The audit reports a store that fails.
+    }
+  }
+
+  async #change(unconfirmed: boolean): Promise<Change> {
+    const { resolver, text, undoable } = this.#before as { resolver: Resolver; text: string; undoable: boolean };
+    const { user, account, tool, within } = resolver.call;
+    const steps = undoable ? await stepsOf(resolver, this.#replies) : undefined;
+    const when = this.#stored ?? { time: new Date().toISOString(), sequence: sequence++ };
+    return {
+      ...this.#ids,
+      time: when.time,
+      sequence: when.sequence,
+      user,
+      account,
+      tool: tool.id,
+      text,
+      within,
+      ids: resolver.plan.ids,
+      unconfirmed,
+      steps,
+    };
+  }
+}
