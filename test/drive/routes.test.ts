@@ -1,22 +1,36 @@
 // Replays each write as a subverted action might: with one thing changed. The host must refuse every variant.
 import { buffer } from "node:stream/consumers";
 import { afterAll, expect, test } from "vitest";
+import { createRuntime } from "../../host/core/call/runtime.ts";
 import { checkRequest } from "../../host/core/egress/request.ts";
 import { Permits } from "../../host/core/routes/permits.ts";
-import { createHost } from "../../host/index.ts";
 import { loadPackages } from "../../host/node/packages/load.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { startDriveSimulator } from "../../host/simulator/index.ts";
+import { createState } from "../../host/state/state.ts";
 import { inDays } from "./support.ts";
 
-const [{ definition }] = await loadPackages(["google-drive"], undefined);
+const [bundled] = await loadPackages(["google-drive"], undefined);
+// Here the actions that only an undo may call are offered too.
+const definition = {
+  ...bundled.definition,
+  tools: bundled.definition.tools.map((tool) => ({ ...tool, visibility: "model" })),
+};
+const sandbox = createNodeSandbox({});
 const drive = await startDriveSimulator();
 const exchanges = [];
 const approved = [];
-const host = await createHost({
-  credentials: { google: drive.token },
+const host = createRuntime({
+  packages: [{ ...bundled, definition }],
+  state: createState({ credentials: { google: drive.token } }),
+  sandbox,
   approve: async (request) => approved.push(request.arguments) > 0,
   transport: async ({ method, url, headers, body }) => {
-    const response = await fetch(url.replace(new URL(url).origin, drive.url), { method, headers, body });
+    const response = await fetch(url.replace(new URL(url).origin, drive.url), {
+      method,
+      headers: { ...headers, "accept-encoding": "identity" },
+      body,
+    });
     const reply = response.body ? await buffer(response.body) : Buffer.alloc(0);
     const type = headers["content-type"] && { "content-type": headers["content-type"] };
     exchanges.push({
@@ -26,7 +40,12 @@ const host = await createHost({
     return { status: response.status, headers: {}, body: reply };
   },
 });
-afterAll(() => host.close().then(() => drive.close()));
+afterAll(() =>
+  host
+    .close()
+    .then(sandbox.close)
+    .then(() => drive.close()),
+);
 
 const file_id = "launch-plan";
 const [comment_id, permission_id] = [drive.file(file_id).comments[0].id, drive.file(file_id).permissions[1].id];
