@@ -16,6 +16,11 @@ const COMMANDS: Record<string, Record<string, string>> = {
     export: "write the set-up for an MCP client or ONLYOFFICE",
     simulate: "serve a simulated Google Drive",
   },
+  "Review what agents do:": {
+    review: "open the page with waiting requests, history and grants",
+    approve: "show the requests that wait, and answer them",
+    deny: "say no to a request that waits",
+  },
   "Accounts and permissions:": {
     login: "sign in to a vendor",
     logout: "forget an account",
