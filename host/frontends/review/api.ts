@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { StagedHost } from "../../core/call/runtime.ts";
 import { canonicalJson, type JsonObject } from "../../core/common/json.ts";
-import { printable, printableJson } from "../../core/common/text.ts";
+import { printable, printableJson, printableLines } from "../../core/common/text.ts";
 import { sha256 } from "../../node/sha256.ts";
 import { type Account, listAccounts } from "../../state/accounts/account.ts";
 import { describeSignIn } from "../../state/accounts/status.ts";
@@ -15,10 +15,13 @@ import { Waiting } from "../../state/waiting/waiting.ts";
 import { Refusal } from "../mcp/http/refusal.ts";
 import { markClosed, markOpen } from "./presence.ts";
 import type { AccountView, Api, Input, Output, RequestView } from "./protocol.ts";
+import { previewOrRun } from "./undo.ts";
 
 export interface ReviewParts {
   readonly host: StagedHost;
   readonly store: Store;
+  /** The operator wants nothing changed through this host, which rules out an undo too. */
+  readonly readOnly?: boolean | undefined;
 }
 
 /** `signal` aborts when the page has gone, or the server stops. */
@@ -31,7 +34,7 @@ const POLL_MS = 250;
 const id = z.string().max(200);
 const nothing = z.object({});
 
-export function createApi({ store }: ReviewParts): Record<string, Handler> {
+export function createApi({ host, store, readOnly }: ReviewParts): Record<string, Handler> {
   const waiting = new Waiting(store);
 
   async function watch(user: string, known: readonly string[] | undefined, signal: AbortSignal): Promise<string[]> {
@@ -61,6 +64,15 @@ export function createApi({ store }: ReviewParts): Record<string, Handler> {
     answer: handler<"answer">(z.object({ id, approved: z.array(z.boolean()) }), async (input, user) => {
       const request = await waiting.find(user, input.id);
       return request !== undefined && waiting.answer(user, request, input.approved, "page");
+    }),
+    history: handler<"history">(nothing, async (_input, user) => {
+      const changes = store.expiring ? await host.history({ user }) : [];
+      return changes.map((change) => ({ ...change, text: printableLines(change.text) }));
+    }),
+    undo: handler<"undo">(z.object({ ids: z.array(id), digest: id.optional() }), async ({ ids, digest }, user) => {
+      if (readOnly) return { outcomes: ids.map(() => ({ undone: false, reason: "This server is read-only." })) };
+      // Without grants, so that every step is in the preview. Without the signal, so that closing the tab cuts none off.
+      return previewOrRun(await host.beginUndo(ids, { user, ignoreGrants: true }), digest);
     }),
     grants: handler<"grants">(nothing, async (_input, user) =>
       (await listGrants(store))

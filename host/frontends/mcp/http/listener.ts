@@ -43,7 +43,7 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
   const bodyBytes = new Capacity("large requests", MAX_OPEN_BODY_BYTES);
   const { host, registry, refusals } = createMetrics(mcp.host, () => requests.used);
   const endpoint = new Endpoint({ ...mcp, host });
-  const review = new ReviewServer({ host, store }, store, hostnames);
+  const review = new ReviewServer({ ...mcp, host }, store, hostnames);
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (!server.listening) throw new Refusal("draining", "This server is stopping. Nothing ran; try again.");

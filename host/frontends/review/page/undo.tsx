@@ -68,7 +68,12 @@ export function UndoDialog({ changes, onRun, onClose }: Props): VNode {
 
 /** What was not undone comes first, with its reason. */
 function Outcomes({ changes, outcomes }: { changes: readonly ChangeView[]; outcomes: readonly Outcome[] }): VNode {
-  const rows = outcomes.map((outcome, at) => ({ ...outcome, text: changes[at]?.text }));
+  const rows = outcomes.map((outcome, at) => {
+    const text = changes[at]?.text ?? "";
+    // A reason starts by naming its change, which the row does already.
+    const reason = outcome.reason?.replace(`${text}: `, "").replace(/^not undone\. /, "");
+    return { undone: outcome.undone, text, reason: reason?.replace(/^./, (letter) => letter.toUpperCase()) };
+  });
   const left = rows.filter((row) => !row.undone);
   const done = rows.filter((row) => row.undone);
   const share = left.length > 0 ? `${done.length} of ` : "";
