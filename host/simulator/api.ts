@@ -1,12 +1,12 @@
 // From an HTTP request to a method's reply: routing, tokens, scopes, parameters and `fields`.
 import type { IncomingHttpHeaders } from "node:http";
+import { EDITOR_METHODS } from "./editors/methods.ts";
 import { DriveError, invalid } from "./errors.ts";
 import { applyMask, checkMask, type Mask, parseMask } from "./fields.ts";
 import { type Method, RawReply, type Request, type Settings } from "./method.ts";
 import { ACCOUNT_METHODS } from "./methods/account.ts";
 import { COMMENT_METHODS } from "./methods/comments.ts";
 import { CONTENT_METHODS } from "./methods/content.ts";
-import { EDITOR_METHODS } from "./methods/editors.ts";
 import { FILE_METHODS } from "./methods/files.ts";
 import { PERMISSION_METHODS } from "./methods/permissions.ts";
 import { SEARCH_METHODS } from "./methods/search.ts";
@@ -62,7 +62,7 @@ export class Api {
           return this.#run(method, identity, ids, { url, headers, body });
         } catch (error) {
           const refusal = error instanceof DriveError ? error : new DriveError(500, "internalError", String(error));
-          return RawReply.json(refusal.status, refusal);
+          return RawReply.json(refusal.status, method?.errorBody?.(refusal) ?? refusal);
         }
       },
     };
@@ -78,7 +78,8 @@ export class Api {
     const query = Object.fromEntries(http.url.searchParams);
     for (const name of http.url.searchParams.keys()) {
       const known = COMMON_QUERY.includes(name) || method.query?.includes(name);
-      if (!known || http.url.searchParams.getAll(name).length > 1) throw invalid(`Unexpected parameter: ${name}`);
+      const isRepeated = name !== "ranges" && http.url.searchParams.getAll(name).length > 1;
+      if (!known || isRepeated) throw invalid(`Unexpected parameter: ${name}`);
     }
     const mask = maskFor(method, query.fields);
     const request: Request = {

@@ -15,21 +15,6 @@ export class DriveError extends Error {
   }
 }
 
-/** A refusal from the Docs or Sheets API, which have no `errors` list. `reason` is a status such as `NOT_FOUND`. */
-export class EditorError extends DriveError {
-  readonly #detail: string | undefined;
-
-  constructor(status: number, reason: string, message: string, detail?: string) {
-    super(status, reason, message);
-    this.#detail = detail;
-  }
-
-  override toJSON(): object {
-    const details = this.#detail && [{ "@type": "type.googleapis.com/google.rpc.ErrorInfo", reason: this.#detail }];
-    return { error: { code: this.status, message: this.message, status: this.reason, details } };
-  }
-}
-
 export function invalid(message: string): DriveError {
   return new DriveError(400, "invalid", message);
 }

@@ -1,4 +1,4 @@
-// The `fields` parameter: `a,b`, `a/b`, `a(b,c)` and `*`.
+// The `fields` parameter: `a,b`, `a/b` or `a.b`, `a(b,c)` and `*`.
 import { DriveError } from "./errors.ts";
 
 /** An empty mask selects the whole value. */
@@ -20,7 +20,7 @@ export function parseMask(text: string): Mask {
     if (!/^(\w+|\*)$/.test(name)) throw badSelection(text);
     const inner: Mask = mask.get(name) ?? new Map();
     mask.set(name, inner);
-    if (skip("/")) readPath(inner);
+    if (skip("/") || skip(".")) readPath(inner);
     else if (skip("(")) {
       readList(inner);
       if (!skip(")")) throw badSelection(text);

@@ -19,6 +19,7 @@ const ORIGINS = [
   "https://www.googleapis.com",
   "https://docs.googleapis.com",
   "https://sheets.googleapis.com",
+  "https://slides.googleapis.com",
   "https://docs.google.com",
   CONTENT_ORIGIN,
 ];
@@ -73,7 +74,7 @@ export interface DriveSimulator {
   close(): Promise<void>;
 }
 
-/** Starts a stateful stand-in for Google Drive's v3 API. */
+/** Starts a stateful stand-in for Google's Drive, Docs, Sheets and Slides APIs. */
 export async function startDriveSimulator(options: DriveSimulatorOptions = {}): Promise<DriveSimulator> {
   const { port = 0, token, samples = true, onRequest } = options;
   const { maxPageSize = Infinity, incompleteSearch = false, quotaBytes = 15 * 2 ** 30 } = options;

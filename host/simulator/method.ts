@@ -17,7 +17,7 @@ export interface Settings {
   /** Downloads and exports answer 307, and their bytes come from a host under googleusercontent.com. */
   redirectDownloads: boolean;
   /** The APIs that are not enabled in the Cloud project. */
-  disabledApis: readonly ("docs" | "sheets")[];
+  disabledApis: readonly ("docs" | "sheets" | "slides")[];
 }
 
 export interface Request {
@@ -65,6 +65,8 @@ export interface Method {
   /** The query names that it takes. Any other is refused, though Drive itself may ignore it. */
   readonly query?: readonly string[];
   readonly shape?: Shape;
+  /** For an API whose errors have another shape than Drive's. */
+  errorBody?(error: DriveError): object;
   /** Returns a resource, or a reply to send as it is. */
   handle(request: Request): object;
 }

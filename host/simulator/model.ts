@@ -1,4 +1,7 @@
 // What the simulator stores. Members are named as in Drive's own resources.
+import type { Tab } from "./editors/docs/model.ts";
+import type { Sheet } from "./editors/sheets/model.ts";
+import type { Slide } from "./editors/slides/model.ts";
 
 const NATIVE_PREFIX = "application/vnd.google-apps.";
 export const FOLDER = `${NATIVE_PREFIX}folder`;
@@ -22,7 +25,7 @@ export interface Permission {
 }
 
 /** A Sheet's cell. The simulator computes nothing: a formula shows the `value` that it was seeded with. */
-export type Cell = string | number | { readonly formula: string; readonly value?: string | number };
+export type Cell = string | number | boolean | { readonly formula: string; readonly value?: string | number };
 
 /** A Sheet's rows, by the name of each tab. */
 export type Tabs = Record<string, Cell[][]>;
@@ -43,6 +46,10 @@ export interface Content {
   charts?: number;
   /** The text of each slide. */
   slides?: string[];
+  /** What the Docs, Sheets or Slides API left. The members above are then made from it. */
+  document?: Tab[];
+  workbook?: Sheet[];
+  deck?: Slide[];
   /** By MIME type: exports that are served as they are instead of being rendered. */
   exports?: Record<string, Uint8Array>;
 }
@@ -111,6 +118,6 @@ export function atLeast(role: Role | undefined, needed: Role): boolean {
   return role !== undefined && ROLES.indexOf(role) >= ROLES.indexOf(needed);
 }
 
-export function shownValue(cell: Cell): string | number {
+export function shownValue(cell: Cell): string | number | boolean {
   return typeof cell === "object" ? (cell.value ?? "") : cell;
 }

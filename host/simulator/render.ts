@@ -1,5 +1,6 @@
 // The smallest PDF and Office files that real parsers accept.
 import { strToU8, zipSync } from "fflate";
+import { columnName } from "../core/common/cells.ts";
 import type { Cell, Tabs } from "./model.ts";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
@@ -45,8 +46,9 @@ export function renderXlsx(tabs: Tabs): Uint8Array {
 
 function renderRow(row: Cell[], index: number): string {
   const cells = row.map((value, column) => {
-    const place = `r="${columnName(column)}${index + 1}"`;
+    const place = `r="${columnName(column + 1)}${index + 1}"`;
     if (typeof value === "number") return `<c ${place}><v>${value}</v></c>`;
+    if (typeof value === "boolean") return `<c ${place} t="b"><v>${Number(value)}</v></c>`;
     if (typeof value === "object") {
       const result = value.value === undefined ? "" : `<v>${escapeXml(String(value.value))}</v>`;
       const type = typeof value.value === "string" ? ' t="str"' : "";
@@ -55,10 +57,6 @@ function renderRow(row: Cell[], index: number): string {
     return `<c ${place} t="inlineStr"><is><t>${escapeXml(value)}</t></is></c>`;
   });
   return `<row r="${index + 1}">${cells.join("")}</row>`;
-}
-
-function columnName(index: number): string {
-  return (index < 26 ? "" : columnName(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }
 
 export function renderPptx(slides: string[]): Uint8Array {

@@ -1,7 +1,7 @@
+import { markdownOf } from "./editors/docs/markdown.ts";
 import {
   type Content,
   DOCUMENT,
-  type DocTab,
   FOLDER,
   type Permission,
   PRESENTATION,
@@ -19,7 +19,9 @@ type Stored = "id" | "mimeType" | "description" | "parent" | "modifiedTime" | "s
 type Traits = "resourceKey" | "appCreated" | "exportTooLarge" | "limitedAccess";
 
 /** `markdown` or `docTabs` makes a Doc, `tabs` a Sheet, `slides` a presentation, `target` a shortcut and `folder` a folder. */
-export interface FileSeed extends Partial<Pick<StoredFile, Stored | Traits>>, Omit<Content, "bytes"> {
+export interface FileSeed
+  extends Partial<Pick<StoredFile, Stored | Traits>>,
+    Omit<Content, "bytes" | "document" | "workbook" | "deck"> {
   name: string;
   owner?: string;
   folder?: boolean;
@@ -82,9 +84,4 @@ function impliedType(seed: FileSeed): string {
   if (seed.markdown !== undefined || seed.docTabs) return DOCUMENT;
   if (seed.tabs) return SPREADSHEET;
   return seed.slides ? PRESENTATION : "text/plain";
-}
-
-/** Drive's Markdown export has every tab, each under its title. */
-function markdownOf(tabs: DocTab[] = []): string {
-  return tabs.map(({ title, markdown, children }) => `# ${title}\n\n${markdown}\n\n${markdownOf(children)}`).join("");
 }

@@ -50,19 +50,6 @@ export const ABOUT: Shape = {
     maxUploadSize,canCreateDrives`,
 };
 
-const TAB = "tabProperties(tabId,title,index,parentTabId)";
-/** Tabs nest three deep at most. */
-export const DOCUMENT_SHAPE: Shape = {
-  known: `documentId,title,tabs(${TAB},childTabs(${TAB},childTabs(${TAB})))`,
-  standard: "*",
-};
-
-export const SPREADSHEET_SHAPE: Shape = {
-  known: `spreadsheetId,properties(title),sheets(properties(sheetId,title,index),charts(chartId),
-    data/rowData/values(userEnteredValue(stringValue,numberValue,formulaValue),pivotTable/source/sheetId))`,
-  standard: "*",
-};
-
 /** A page of `item` under `name`, beside the members named in `others`. */
 export function listOf(name: string, item: Shape, others: string = "nextPageToken"): Shape {
   return {

@@ -87,16 +87,27 @@ describe("the simulator", async () => {
     permissionId: plan.permissions[0].id,
     revisionId: "1",
     driveId: "team-drive",
+    pageId: "slide1",
+    range: "A1:B2",
   };
-  const FILES = { "spreadsheets.get": ["budget"], "files.get": ["notes", "plan-shortcut", "handbook"] };
-  const QUERIES = { "changes.list": "&pageToken=1", "documents.get": "&includeTabsContent=true" };
+  const FILES = {
+    spreadsheets: ["budget"],
+    presentations: ["kickoff"],
+    revisions: ["notes"],
+    "files.get": ["notes", "plan-shortcut", "handbook"],
+  };
+  const QUERIES = {
+    "changes.list": "&pageToken=1",
+    "documents.get": "&includeTabsContent=true",
+    "spreadsheets.values.batchGet": "&ranges=A1&ranges=B2",
+  };
 
   // A write answers with the same resources.
-  test.each(methods.filter(({ verb, shape }) => verb === "GET" && shape))(
+  test.each(methods.filter(({ verb, shape, errorBody }) => verb === "GET" && (shape || errorBody)))(
     "$name answers with Google's members and types",
     async ({ name, path, query = [], described }) => {
       const shared = query.includes("supportsAllDrives") ? "&supportsAllDrives=true" : "";
-      for (const fileId of FILES[name] ?? (name.startsWith("revisions") ? ["notes"] : ["launch-plan"])) {
+      for (const fileId of FILES[name] ?? FILES[name.split(".")[0]] ?? ["launch-plan"]) {
         const filled = path.replace(/\{(\w+)\}/g, (_, id) => ({ ...ids, fileId })[id]);
         const response = await fetch(`${drive.url}${filled}?fields=*${shared}${QUERIES[name] ?? ""}`, {
           headers: { authorization: `Bearer ${drive.token}` },

@@ -63,7 +63,12 @@ function readApi(api: string, version: string): ApiMethod[] {
   });
 }
 
-const METHODS = [...readApi("drive", "v3"), ...readApi("docs", "v1"), ...readApi("sheets", "v4")];
+const METHODS = [
+  ...readApi("drive", "v3"),
+  ...readApi("docs", "v1"),
+  ...readApi("sheets", "v4"),
+  ...readApi("slides", "v1"),
+];
 
 /** The method at this URL, whose `{parameters}` may have any names. Without an origin, any API's will do. */
 export function findMethod(verb: string, url: string): ApiMethod | undefined {
