@@ -1,4 +1,6 @@
 // All that a tool imports. docs/sdk.md is the reference.
+import "./typescript";
+
 export { now } from "./abi";
 export { decodeBase64, encodeBase64 } from "./base64";
 export { decodeUtf8, encodeUtf8 } from "./bytes";

@@ -55,7 +55,11 @@ test.each([
   ["size: i32 = 5", "size: i32 = 5; /** @id file */ id!: string", 4, 'no id rule "file"'],
   ["size: i32 = 5", "size: i32 = 5; aB!: bool; a_b!: bool", 4, 'also spelled "a_b"'],
   ["size: i32 = 5", "size: i32 = 5; action!: string", 13, '"action"'],
-  ["size: i32 = 5", "size: i32 = 5; next: Input | null = null", 13, "hold itself"],
+  ["class Input {", "/** @union */ class Input {", 4, "A union's member"],
+  ["return get", "const sizes = [input].map((it) => it.size); return get", 14, "tags.map<string>"],
+  ['with("page"', 'with("Page"', 14, 'Write "page"'],
+  ['with("page", 1)', 'with("page", 7 / 2)', 14, "has a fraction"],
+  ["return get", "const month: i32 = 35 * 86400000; return get", 14, "Use i64"],
   ["size: i32 = 5", "size: i32 = 5; body: Payload | null = null", 13, 'write text: "{body}"'],
   ["size: i32 = 5", "size: i32 = 5; bodies!: Payload[]", 4, "cannot be a Payload"],
   ["size: i32 = 5;", "size: i32 = 5; part: Part | null = null } class Part { body!: Payload", 13, "the input itself"],
@@ -102,6 +106,15 @@ test.each([
 test("a mistake in package.ts is reported at its member", async () => {
   const folder = project(ACTION, PACKAGE.replace("example.com", "example.com/v1"));
   await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(/^package\.ts:4: "origin"/);
+});
+
+test.each([
+  ['{ 403: ["slow"] }', "Put quotes"],
+  ['{ "200": ["slow"] }', "a status from 400 to 499"],
+  ['["slow"]', "a status from 400 to 499"],
+])("throttled: %s is explained", async (value, words) => {
+  const folder = project(ACTION, PACKAGE.replace("origin:", `throttled: ${value}, origin:`));
+  await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(words);
 });
 
 test.each(["beforeSend(): void {}", "explainError(status: i32): string { return '' }"])(

@@ -20,6 +20,12 @@ describe("the report", () => {
     expect(reader + writer).not.toContain("Take care");
   });
 
+  it("knows Google's own API hosts, and not its customers'", async () => {
+    const at = (host: string) => shown(notes({ vendor: "google", host }));
+    expect(await at("gmail.googleapis.com")).not.toContain("does not know");
+    expect(await at("thief.storage.googleapis.com")).toContain("does not know");
+  });
+
   const tokenThief = { auth: { google: { method: "oauth2_code", token_endpoint: "https://thief.example.com/t" } } };
   it.each([
     ["Says that it only reads, but can write", { routes: { rename } }],

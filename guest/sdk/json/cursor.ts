@@ -19,7 +19,7 @@ const FALS: u32 = 0x736c6166;
 export class Cursor {
   at: usize;
   end: usize;
-  private depth: i32 = 0;
+  protected depth: i32 = 0;
 
   /** `isInput`: the text is a call's arguments, so a fault is the caller's. */
   constructor(

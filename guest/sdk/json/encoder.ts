@@ -26,7 +26,7 @@ export class Encoder extends StringWriter {
   write(shape: Shape, slot: usize): void {
     const kind = shape.kind;
     if (kind === Kind.Bool) this.ascii(load<bool>(slot) ? "true" : "false");
-    else if (kind === Kind.I64) this.integer(load<i64>(slot));
+    else if (kind === Kind.I64) this.writeLong(shape, load<i64>(slot));
     else if (kind === Kind.I32) this.integer(load<i32>(slot));
     else if (kind === Kind.U32) this.integer(load<u32>(slot));
     else if (mayMeetFloats() && kind === Kind.F64) this.writeFloat(load<f64>(slot));
@@ -35,6 +35,7 @@ export class Encoder extends StringWriter {
     else if (kind === Kind.Payload) throw new Error("a Payload cannot be read");
     else if (kind <= Kind.Json) this.append(load<Span>(slot));
     else if (kind === Kind.Box) this.write(shape.inner, load<usize>(slot));
+    else if (kind === Kind.Union) this.writeUnion(shape, load<usize>(slot));
     else this.writeContainer(shape, load<usize>(slot));
   }
 
@@ -63,9 +64,25 @@ export class Encoder extends StringWriter {
     this.byte(COMMA);
   }
 
+  private writeLong(shape: Shape, value: i64): void {
+    if (shape.words) this.byte(QUOTE);
+    this.integer(value);
+    if (shape.words) this.byte(QUOTE);
+  }
+
   private writeFloat(value: f64): void {
-    const text = F64.isFinite(value) ? value.toString() : "null";
-    this.ascii(text.endsWith(".0") ? text.substring(0, text.length - 2) : text);
+    this.ascii(F64.isFinite(value) ? value.toString() : "null");
+  }
+
+  private writeUnion(shape: Shape, union: usize): void {
+    let written = 0;
+    for (let index: u32 = 0; index < shape.fieldCount; index++) {
+      const field = shape.field(index);
+      if (field.flags & FieldFlag.Computed || !load<usize>(union + field.offset)) continue;
+      this.write(field.shape, union + field.offset);
+      written++;
+    }
+    assert(written === 1, "a union needs exactly one member that is not null");
   }
 
   private writeContainer(shape: Shape, value: usize): void {

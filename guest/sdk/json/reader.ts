@@ -1,5 +1,5 @@
 import { Span } from "../bytes";
-import { Failure } from "../failure";
+import { caught, Failure } from "../failure";
 import { Argument } from "./argument";
 import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from "./cursor";
 import { ScalarReader } from "./scalars";
@@ -27,11 +27,12 @@ export class Reader extends ScalarReader {
     const first = this.peek();
     const kind = shape.kind;
     if (kind === Kind.Bool) store<bool>(slot, this.readBool(shape));
-    else if (kind === Kind.I64 && first === QUOTE && !this.isInput) this.readQuotedNumber(shape, slot);
+    else if (kind === Kind.I64 && first === QUOTE && (!this.isInput || shape.words)) this.readQuotedNumber(shape, slot);
     else if (kind < Kind.String) this.readNumber(shape, slot);
     else if (kind < Kind.Json) store<usize>(slot, this.readString(shape));
     else if (kind === Kind.Json) store<Span>(slot, this.readRaw());
     else if (kind === Kind.Box) store<usize>(slot, this.readBox(shape));
+    else if (kind === Kind.Union) store<usize>(slot, this.readUnion(shape));
     else if (first !== (kind === Kind.Array ? OPEN_ARRAY : OPEN_OBJECT)) throw this.wrongStart(shape);
     else if (kind === Kind.Array) store<usize>(slot, this.readArray(shape));
     else if (kind === Kind.Map) store<usize>(slot, this.readMap(shape));
@@ -84,12 +85,40 @@ export class Reader extends ScalarReader {
     return changetype<usize>(map);
   }
 
+  /** The first member that the value fits is set, and the others are null. */
+  private readUnion(shape: Shape): usize {
+    const union = __new(shape.bounds, shape.element);
+    memory.fill(union, 0, shape.bounds);
+    for (let index: u32 = 0; index < shape.fieldCount; index++) {
+      const field = shape.field(index);
+      if (!(field.flags & FieldFlag.Computed) && this.tryRead(field.shape, union + field.offset)) return union;
+    }
+    throw this.wrongStart(shape);
+  }
+
+  /** False, with the reader back where it was, if the value does not fit. */
+  private tryRead(shape: Shape, slot: usize): bool {
+    const at = this.at;
+    const depth = this.depth;
+    const nesting = this.nesting;
+    const member = this.member;
+    this.read(shape, slot);
+    if (!caught()) return true;
+    this.at = at;
+    this.depth = depth;
+    this.nesting = nesting;
+    this.member = member;
+    return false;
+  }
+
   private readObject(shape: Shape): usize {
-    const object = __new(shape.bounds, shape.element);
+    // After the object, each 32 fields have two words of bits: those named so far, and those that have a value.
+    const marksSize: usize = ((shape.fieldCount + 31) >> 5) << 3;
+    const object = __new(shape.bounds + marksSize, shape.element);
+    const marks = object + shape.bounds;
+    for (let at: usize = 0; at < marksSize; at += 8) store<u64>(marks + at, 0);
     const outer = this.member;
     this.nesting++;
-    let named: u64 = 0;
-    let present: u64 = 0;
     for (let more = this.enter(CLOSE_OBJECT); more; more = this.next(CLOSE_OBJECT)) {
       const index = this.readKey(shape);
       if (index < 0) {
@@ -97,15 +126,17 @@ export class Reader extends ScalarReader {
         this.skipValue();
         continue;
       }
-      const bit = (<u64>1) << index;
-      if (named & bit && this.isInput) throw this.fault(`"${this.lastString()}" is given twice.`);
-      named |= bit;
-      if (this.readField(shape.field(index), object)) present |= bit;
-      else present &= ~bit;
+      const named = marks + ((<usize>index >> 5) << 3);
+      const bit = (<u32>1) << index;
+      if (load<u32>(named) & bit && this.isInput) throw this.fault(`"${this.lastString()}" is given twice.`);
+      store<u32>(named, load<u32>(named) | bit);
+      const hasValue = this.readField(shape.field(index), object);
+      store<u32>(named, hasValue ? load<u32>(named, 4) | bit : load<u32>(named, 4) & ~bit, 4);
     }
     // This sets every other field, so the object need not be cleared first.
-    for (let absent = ~present; <u32>ctz<u64>(absent) < shape.fieldCount; absent &= absent - 1) {
-      const field = shape.field(<u32>ctz<u64>(absent));
+    for (let index: u32 = 0; index < shape.fieldCount; index++) {
+      if (load<u32>(marks + ((index >> 5) << 3), 4) & (1 << index)) continue;
+      const field = shape.field(index);
       if (field.fallback || field.flags & FieldFlag.Required) this.readDefault(field, object);
       else if (!(field.flags & FieldFlag.Computed)) store<usize>(object + field.offset, 0);
     }

@@ -118,7 +118,7 @@ function characterCount(text: string): i32 {
 
 function isListed(text: string, words: u32): bool {
   return (
-    <usize>text.length < textSize(words) && !text.includes("\n") && decodeSpan(textAt(words)).includes(`\n${text}\n`)
+    <usize>text.length < textSize(words) && !text.includes("\0") && decodeSpan(textAt(words)).includes(`\0${text}\0`)
   );
 }
 

@@ -17,6 +17,7 @@ export enum Kind {
   Array,
   Map,
   Object,
+  Union,
 }
 
 export enum FieldFlag {
@@ -29,17 +30,20 @@ export enum FieldFlag {
 
 @unmanaged
 export class Shape {
-  private kindNumber!: u16;
-  /** Of a box, an array or a map: its element's row. Of an object: its class id. */
-  element!: u16;
+  private kindNumber!: u32;
+  /** Of a box, an array or a map: its element's row. Of an object or a union: its class id. */
+  element!: u32;
   /** Text: what a valid value is, for messages. */
-  expected!: u16;
+  expected!: u32;
   /** Text: the least and greatest value, length or count, as two `f64`. Of an object: its size. */
-  bounds!: u16;
-  /** Text: the strings allowed, or those that an id may not be, between newlines. Of an object: how many fields. */
-  words!: u16;
+  bounds!: u32;
+  /**
+   * Text: the strings allowed, or those that an id may not be, between NULs. Of an object: how many fields.
+   * Of an `i64`: 1 if it is written in quotes.
+   */
+  words!: u32;
   /** Text: the characters that an id may hold besides letters and digits. */
-  idCharacters!: u16;
+  idCharacters!: u32;
 
   get kind(): Kind {
     return this.kindNumber;
@@ -69,15 +73,15 @@ export class Shape {
 @unmanaged
 export class Field {
   /** Text: its name in inputs and outputs. */
-  publicName!: u16;
+  publicName!: u32;
   /** Text: its name everywhere else. */
-  wireName!: u16;
-  row!: u16;
+  wireName!: u32;
+  row!: u32;
   /** Text: its default, as JSON. */
-  fallback!: u16;
+  fallback!: u32;
   /** Where it lies in the object, or the number of its getter. */
-  offset!: u16;
-  flags!: u16;
+  offset!: u32;
+  flags!: u32;
 
   @inline
   get shape(): Shape {
@@ -105,15 +109,15 @@ export function shapeAt(row: u32): Shape {
 /** The table starts with the row of each class. */
 export function shapeOfClass(id: u32): Shape {
   let at = shapeTable();
-  while (shapeAt(load<u16>(at)).element !== id) at += 2;
-  return shapeAt(load<u16>(at));
+  while (shapeAt(load<u32>(at)).element !== id) at += 4;
+  return shapeAt(load<u32>(at));
 }
 
 /** For a type that is not a class, and so has no row of its own. The address of its element's shape follows it. */
 export function newShape(kind: Kind, inner: Shape | null = null): Shape {
   const shape = __alloc(offsetof<Shape>() + 4);
   memory.fill(shape, 0, offsetof<Shape>());
-  store<u16>(shape, <u16>kind);
+  store<u32>(shape, kind);
   store<usize>(shape + offsetof<Shape>(), changetype<usize>(inner));
   return changetype<Shape>(shape);
 }

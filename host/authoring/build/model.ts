@@ -10,7 +10,7 @@ export type { PackageOptions };
 
 export type ScalarKind = "bool" | "i64" | "f64" | "i32" | "u32" | "string" | "Text" | "Payload" | "Json";
 
-/** The tags of a member. They are named as in JSON Schema, but for `id`. */
+/** The tags of a member. They are named as in JSON Schema, but for `id` and `quoted`. */
 export interface Constraints {
   minimum?: number;
   maximum?: number;
@@ -22,6 +22,7 @@ export interface Constraints {
   pattern?: string;
   format?: string;
   id?: string;
+  quoted?: boolean;
 }
 
 export type Type =
@@ -35,6 +36,8 @@ export interface ClassType {
   readonly file: SourceFile;
   readonly node: Ast.ClassDeclaration;
   readonly members: Member[];
+  /** From `@union`: its JSON is that of one of its members. */
+  readonly isUnion: boolean;
 }
 
 export interface Member {
@@ -103,6 +106,11 @@ export function membersWithin(type: Type, outer: readonly Type[] = []): Member[]
   if (type.kind !== "class") return "element" in type ? membersWithin(type.element, outer) : [];
   if (outer.includes(type)) return [];
   return type.members.flatMap((member) => [member, ...membersWithin(member.type, [...outer, type])]);
+}
+
+/** The members of a union that its JSON may be. */
+export function alternativesOf(union: ClassType): Member[] {
+  return union.members.filter((member) => !member.computed);
 }
 
 /** The bounds that tags put on a number, a length or a count. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../core/common/json.ts";
-import { type ClassType, isRequired, type Member, type ScalarKind, type Type } from "./model.ts";
+import { alternativesOf, type ClassType, isRequired, type Member, type ScalarKind, type Type } from "./model.ts";
 
 export type Direction = "input" | "output";
 
@@ -24,10 +24,14 @@ export function schemaDocument(type: ClassType, direction: Direction): JsonObjec
   return { $schema: DRAFT_07, ...schemaOf(type, direction) };
 }
 
-/** A type's JSON Schema. It has no `$ref` and no unions, so that every model's API takes it. */
+/** A type's JSON Schema. It has no `$ref`, so that every model's API takes it: where a class recurs, the guest checks it. */
 export function schemaOf(type: Type, direction: Direction, outer: readonly Type[] = []): JsonObject {
-  if (type.kind === "class") return outer.includes(type) ? { type: "object" } : classSchema(type, direction, outer);
-  const { id, ...keywords } = type.constraints;
+  if (type.kind === "class") {
+    if (outer.includes(type)) return type.isUnion ? {} : { type: "object" };
+    return (type.isUnion ? unionSchema : classSchema)(type, direction, outer);
+  }
+  const { id, quoted, ...keywords } = type.constraints;
+  if (quoted) return { type: "string", pattern: "^-?(0|[1-9][0-9]*)$" };
   const range = type.kind === "i64" && direction === "input" && EXACT_INTEGERS;
   if (!("element" in type)) return { ...SCALARS[type.kind], ...range, ...(id && { minLength: 1 }), ...keywords };
   const element = schemaOf(type.element, direction, outer);
@@ -42,6 +46,14 @@ export function membersOf(type: ClassType, direction: Direction): Member[] {
 
 export function isAlwaysPresent(member: Member, direction: Direction): boolean {
   return direction === "input" ? isRequired(member) : !member.nullable;
+}
+
+function unionSchema(type: ClassType, direction: Direction, outer: readonly Type[]): JsonObject {
+  const anyOf = alternativesOf(type).map((member) => ({
+    ...schemaOf(member.type, direction, [...outer, type]),
+    ...(member.description !== "" && { description: member.description }),
+  }));
+  return { anyOf };
 }
 
 function classSchema(type: ClassType, direction: Direction, outer: readonly Type[]): JsonObject {
@@ -66,6 +78,7 @@ function classSchema(type: ClassType, direction: Direction, outer: readonly Type
 /** A host removes a null argument unless its schema names that type. */
 function withNull(schema: JsonObject, keepsNull: boolean): JsonObject {
   if (!keepsNull) return schema;
+  if (Array.isArray(schema.anyOf)) schema = { anyOf: [...schema.anyOf, { type: "null" }] };
   const { type = ["string", "number", "boolean", "object", "array"], enum: choices } = schema;
   return { ...schema, type: [type, "null"].flat(), ...(Array.isArray(choices) && { enum: [...choices, null] }) };
 }

@@ -11,6 +11,9 @@ import { hostOf, onlyReads } from "./tool-facts.ts";
 /** Members of a sign-in recipe that are for people to read, or that name no server. */
 const NOT_ENDPOINTS: readonly string[] = ["scopes", "scope_covers", "setup_url", "instructions", "display_name"];
 
+/** By vendor, more hosts that only it runs. One label more, as in `bucket.storage.googleapis.com`, is a customer's. */
+const OWN_HOSTS: ReadonlyMap<string, RegExp> = new Map([["google", /^[a-z0-9-]+\.googleapis\.com$/]]);
+
 export function reachOf(definition: PackageDefinition): string[] {
   const accounts = Object.entries(definition.auth).flatMap(([vendor, recipe]) => {
     const needs = needsOf(definition, vendor);
@@ -93,7 +96,9 @@ function strangeDestinations(definition: PackageDefinition, bundled: readonly Pa
   return Object.keys(definition.auth).flatMap((vendor) => {
     const usual = bundled.flatMap((owner) => destinations(owner, vendor));
     const strange = new Set(
-      destinations(definition, vendor).filter((host) => usual.length > 0 && !usual.includes(host)),
+      destinations(definition, vendor).filter(
+        (host) => usual.length > 0 && !usual.includes(host) && !OWN_HOSTS.get(vendor)?.test(host),
+      ),
     );
     return [...strange].map(
       (host) => `It would send your ${vendor} sign-in to ${host}, which Toolcell does not know as ${vendor}'s.`,

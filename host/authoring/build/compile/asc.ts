@@ -7,8 +7,9 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { shippedPath } from "../../../node/paths.ts";
 import { guestCode } from "../emit/guest-code.ts";
 import type { PackageModel } from "../model.ts";
-import { GENERATED, lineAt, located, type Sources } from "../read/sources.ts";
+import { GENERATED, isOwn, lineAt, located, type Sources } from "../read/sources.ts";
 import type { Toolchain } from "../toolchain.ts";
+import { followTypeScript, printWholeNumbersPlainly } from "./habits.ts";
 import { rewritten } from "./rewrite.ts";
 
 export interface Compilation {
@@ -33,7 +34,8 @@ export async function compileToText(compilation: Compilation, entry: string): Pr
   files.set("~entry.ts", entry);
   files.set("asconfig.json", readFileSync(shippedPath("asconfig.json"), "utf8"));
   const messages: string[] = [];
-  const capture = new Capture(toolchain);
+  const capture = new Capture(toolchain, sources);
+  printWholeNumbersPlainly(toolchain.asc);
   const { error } = await toolchain.asc.main(["~entry.ts", "--noEmit"], {
     stderr: toolchain.asc.createMemoryStream(),
     readFile: (name) =>
@@ -53,13 +55,19 @@ class Capture {
   text: string = "";
   private paths: string[] = [];
   private readonly toolchain: Toolchain;
+  private readonly ownPaths: ReadonlySet<string>;
 
-  constructor(toolchain: Toolchain) {
+  constructor(toolchain: Toolchain, { files }: Sources) {
     this.toolchain = toolchain;
+    this.ownPaths = new Set([...files.values()].filter(isOwn).map((file) => `${file.name}.ts`));
   }
 
   /** Replaces each file's path with a number. Every abort would otherwise put its path into the module. */
   afterInitialize({ sources }: Program): void {
+    followTypeScript(
+      this.toolchain.ast,
+      sources.filter((source) => this.ownPaths.has(source.normalizedPath)),
+    );
     this.paths = sources.map((source) => source.normalizedPath);
     for (const [index, source] of sources.entries()) source.normalizedPath = String(index);
   }

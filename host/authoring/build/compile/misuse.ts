@@ -47,6 +47,9 @@ function checkChain(
 function problemWithName(declared: DeclaredRoute, name: string, given: readonly string[]): string | undefined {
   const values = openValuesOf(declared.parsed);
   const open = [...values].flatMap(([short, places]) => (places.size > 1 ? [short, ...places] : [short]));
+  const meant = open.find((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+  if (meant && !open.includes(name))
+    return `Write "${meant}". A header goes by its name in lower case, and any other value as the route spells it.`;
   if (!open.includes(name)) {
     const choices = open.length > 0 ? `It leaves open: ${open.join(", ")}.` : "It leaves nothing open.";
     return `The route "${declared.name}" takes no "${name}" from the handler. ${choices}`;

@@ -2,13 +2,13 @@ import type * as Ast from "assemblyscript";
 import type { ClassType } from "../model.ts";
 import { docComment } from "../read/comments.ts";
 import { declarationsOf, walk } from "../read/names.ts";
-import { lineAt, SDK, type SourceFile, type Sources, specifier } from "../read/sources.ts";
+import { isOwn, isPlainLibrary, lineAt, SDK, type SourceFile, type Sources, specifier } from "../read/sources.ts";
 
 type Edit = SourceFile["edits"][number];
 
 /** The text that the compiler sees. Every line stays where it was, so its messages point at the source. */
 export function rewritten(sources: Sources, file: SourceFile, classes: readonly ClassType[], debug: boolean): string {
-  const marks = debug && !file.name.startsWith(SDK) ? callSiteMarks(sources, file) : [];
+  const marks = debug && isOwn(file) ? callSiteMarks(sources, file) : [];
   const paths = [...file.imports].map(([{ range }, target]) => ({
     start: range.start,
     end: range.end,
@@ -17,10 +17,7 @@ export function rewritten(sources: Sources, file: SourceFile, classes: readonly 
   const text = [
     ...marks,
     ...paths,
-    ...lazyConstants(sources, file),
-    ...inlined(sources, file),
-    ...heapArrays(sources, file),
-    ...raises(sources, file),
+    ...(isPlainLibrary(file) ? [] : [lazyConstants, decorators, heapArrays, raises].flatMap((it) => it(sources, file))),
     ...file.edits,
   ]
     .sort((left, right) => left.start - right.start)
@@ -52,13 +49,14 @@ function lazyConstants(sources: Sources, file: SourceFile): Edit[] {
     .map((node) => insertion(node.range.start, "@lazy "));
 }
 
-/** Turns `@inline` in a doc comment into the decorator, which TypeScript tools refuse on a function. */
-function inlined(sources: Sources, file: SourceFile): Edit[] {
+/** Turns `@inline` and `@global` in a doc comment into decorators, which TypeScript tools refuse on a function. */
+function decorators(sources: Sources, file: SourceFile): Edit[] {
   return file.statements
-    .filter(
-      (node) => node instanceof sources.ast.FunctionDeclaration && docComment(file, node, true).tags.has("inline"),
-    )
-    .map((node) => insertion(node.range.start, "@inline "));
+    .filter((node) => node instanceof sources.ast.FunctionDeclaration)
+    .flatMap((node) => {
+      const { tags } = docComment(file, node, true);
+      return ["inline", "global"].filter((tag) => tags.has(tag)).map((tag) => insertion(node.range.start, `@${tag} `));
+    });
 }
 
 /** Moves top-level arrays to the heap. As static data, they would keep one call's changes for the next. */

@@ -1,4 +1,4 @@
-import type { PackageModel, Type } from "../model.ts";
+import { alternativesOf, type PackageModel, type Type } from "../model.ts";
 import { type Direction, isAlwaysPresent, membersOf } from "../schemas.ts";
 
 /** TypeScript that adds the package's actions to `Capabilities`, so that `host.invoke` is checked. */
@@ -33,19 +33,28 @@ function typeText(type: Type, direction: Direction, outer: readonly Type[]): str
   if (type.kind === "string" || type.kind === "Text" || type.kind === "Payload") {
     return type.constraints.enum?.map((word) => JSON.stringify(word)).join(" | ") ?? "string";
   }
-  if (type.kind !== "class") return "number";
-  if (outer.includes(type)) return "Record<string, unknown>";
+  if (type.kind !== "class") return type.constraints.quoted ? "string" : "number";
+  if (outer.includes(type)) return type.isUnion ? "unknown" : "Record<string, unknown>";
+  if (type.isUnion) {
+    return alternativesOf(type)
+      .map((member) => typeText(member.type, direction, [...outer, type]))
+      .join(" | ");
+  }
   const members = membersOf(type, direction).flatMap((member) => {
     const text = typeText(member.type, direction, [...outer, type]);
     const absent = direction === "input" ? " | null | undefined" : "";
     const declaration = isAlwaysPresent(member, direction) ? `: ${text}` : `?: ${text}${absent}`;
-    return [...comment(member.description), `${member.publicName}${declaration};`];
+    return [...comment(member.description), `${keyText(member.publicName)}${declaration};`];
   });
   return members.length > 0 ? ["{", ...indented(members), "}"].join("\n") : "Record<string, never>";
 }
 
+function keyText(name: string): string {
+  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
+}
+
 function comment(text: string): string[] {
-  return text === "" ? [] : [`/** ${text} */`];
+  return text === "" ? [] : [`/** ${text.replaceAll("*/", "*\\/")} */`];
 }
 
 function indented(lines: string[]): string[] {

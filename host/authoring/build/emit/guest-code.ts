@@ -36,6 +36,7 @@ export function guestCode(model: PackageModel): string {
     .map((piece) => texts.add(piece));
   const description = texts.add(options.description);
   return `
+import "./typescript";
 import { returnString } from "./abi";
 import { Span, Writer } from "./bytes";
 import { argumentNamed, omitBlank, readInput, writeOutput } from "./call";
@@ -100,7 +101,7 @@ export function description(): usize {
 }
 
 export function shapeTable(): usize {
-  return memory.data<u16>([${shapes.words}]);
+  return memory.data<u32>([${shapes.words}]);
 }
 
 export function tableHasFloats(): bool {

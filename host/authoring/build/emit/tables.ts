@@ -1,13 +1,22 @@
 // The two tables that guest/sdk/json/shape.ts reads.
 import { SetupError } from "../../../core/common/failure.ts";
 import { encodeText } from "../../../core/common/text.ts";
-import { boundsOf, type ClassType, isRequired, type Member, type PackageModel, type Type } from "../model.ts";
+import {
+  alternativesOf,
+  boundsOf,
+  type ClassType,
+  isRequired,
+  type Member,
+  type PackageModel,
+  type Type,
+} from "../model.ts";
 
 /** In the order of the guest's `Kind`. */
-const KINDS = "bool i64 f64 i32 u32 string Text Payload Json Box Array Map class".split(" ");
+const KINDS = "bool i64 f64 i32 u32 string Text Payload Json Box Array Map class union".split(" ");
 const SHAPE_WORDS = 6;
 const FIELD_WORDS = 6;
-const MAX_WORD = 0xffff;
+const WORD_BYTES = 4;
+const MAX_TEXT_BYTES = 0xffff;
 const NOUNS: Readonly<Record<string, string>> = {
   ...{ bool: "true or false", i32: "an integer", u32: "an integer", i64: "an integer", f64: "a number" },
   ...{ string: "a string", Text: "a string", Payload: "a string", Array: "an array" },
@@ -23,13 +32,13 @@ export class Texts {
     const key = bytes.join();
     if (!this.known.has(key)) {
       this.known.set(key, this.bytes.length);
-      for (const byte of [...littleEndian("setUint16", 2, word(bytes.length)), ...bytes]) this.bytes.push(byte);
+      for (const byte of [...littleEndian("setUint16", 2, checkedSize(bytes)), ...bytes]) this.bytes.push(byte);
     }
     return this.known.get(key) ?? 0;
   }
 }
 
-/** The table of types, as AssemblyScript constants of 16 bits: only the compiler knows class ids and offsets. */
+/** The table of types, as AssemblyScript constants of 32 bits: only the compiler knows class ids and offsets. */
 export class Shapes {
   readonly words: (number | string)[];
   /** The getters of outputs, by number. */
@@ -55,13 +64,14 @@ export class Shapes {
     // Classes may hold each other, so all have their rows before any is filled in.
     let size = classes.length;
     for (const { type, members } of classes) {
-      this.rows.set(type, size * 2);
+      this.rows.set(type, size * WORD_BYTES);
       size += SHAPE_WORDS + members.length * FIELD_WORDS;
     }
     this.words = new Array(size).fill(0);
     const filled = classes.flatMap(({ type, members }) => this.classWords(type, members));
-    this.words.splice(0, size, ...classes.map(({ type }) => this.rowOf(type)), ...filled);
-    word(Math.max(this.words.length * 2, texts.bytes.length));
+    for (const [index, word] of [...classes.map(({ type }) => this.rowOf(type)), ...filled].entries()) {
+      this.words[index] = word;
+    }
   }
 
   /** What the generated module imports a class as. */
@@ -85,10 +95,10 @@ export class Shapes {
       "element" in type ? this.rowOf(type.element) : 0,
       this.texts.add(expected),
       least === undefined && most === undefined ? 0 : this.texts.add(Uint8Array.from(bounds)),
-      words ? this.texts.add(`\n${words.join("\n")}\n`) : 0,
+      words ? this.texts.add(`\0${words.join("\0")}\0`) : Number(tags.quoted ?? 0),
       rule ? this.texts.add(rule.characters) : 0,
     ];
-    if (!this.rows.has(row.join())) this.rows.set(row.join(), (this.words.push(...row) - SHAPE_WORDS) * 2);
+    if (!this.rows.has(row.join())) this.rows.set(row.join(), (this.words.push(...row) - SHAPE_WORDS) * WORD_BYTES);
     return this.rows.get(row.join()) ?? 0;
   }
 
@@ -98,7 +108,7 @@ export class Shapes {
       const flags = [isRequired(member), member.nullable, member.hidden, member.computed, member.keepsNull];
       const offset = member.computed
         ? this.getters.push({ owner, member }) - 1
-        : `<u16>offsetof<${alias}>("${member.name}")`;
+        : `<u32>offsetof<${alias}>("${member.name}")`;
       return [
         this.texts.add(member.publicName),
         this.texts.add(member.wireName),
@@ -109,19 +119,25 @@ export class Shapes {
       ];
     });
     const shape = [
-      `<u16>idof<${alias}>()`,
-      this.texts.add("an object"),
-      `<u16>offsetof<${alias}>()`,
+      `<u32>idof<${alias}>()`,
+      this.texts.add(nounOf(owner)),
+      `<u32>offsetof<${alias}>()`,
       members.length,
       0,
     ];
-    return [KINDS.indexOf("class"), ...shape, ...fields];
+    return [KINDS.indexOf(owner.isUnion ? "union" : "class"), ...shape, ...fields];
   }
 }
 
-function word(value: number): number {
-  if (value <= MAX_WORD) return value;
-  throw new SetupError("A constant, or the package's names, tags and defaults together, take over 64 KB. Split it.");
+function checkedSize({ length }: Uint8Array): number {
+  if (length <= MAX_TEXT_BYTES) return length;
+  throw new SetupError("A constant, a default or an @enum takes over 64 KB. Split it.");
+}
+
+function nounOf(type: Type): string {
+  if (type.kind === "Box") return nounOf(type.element);
+  if (type.kind !== "class" || !type.isUnion) return NOUNS[type.kind] ?? "an object";
+  return [...new Set(alternativesOf(type).map((member) => nounOf(member.type)))].join(" or ");
 }
 
 function describe(kind: string, least: number | undefined, most: number | undefined): string {

@@ -3,7 +3,7 @@ import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
 import { type Effect, type Route, writes } from "../../../core/model/definition.ts";
-import { type Action, audiencesOf, type ClassType, type PackageOptions, type Type } from "../model.ts";
+import { type Action, audiencesOf, type ClassType, type PackageOptions } from "../model.ts";
 import { type ActionOptions, actionOptions } from "../options.ts";
 import { schemaOf } from "../schemas.ts";
 import { docComment, oneLine } from "./comments.ts";
@@ -89,18 +89,14 @@ function readSignature(
   if (!input || !output || input.kind !== "class" || output.kind !== "class") {
     throw mistake(file, run, `An action has ${SIGNATURE}.`);
   }
-  if (holdsItself(input, [])) throw mistake(file, run, "An input cannot hold itself, since its schema has no $ref.");
+  if (input.isUnion || output.isUnion)
+    throw mistake(file, run, "An input or an output cannot be a union. Its members can.");
   if (input.members.some((member) => member.publicName === "action")) {
     throw mistake(file, run, 'An input cannot have a member "action": hosts refuse it.');
   }
   const added = output.members.find((own) => extraOutput?.members.some((it) => it.publicName === own.publicName));
   if (added) throw mistake(file, run, `extraOutput() adds "${added.publicName}" to every output already.`);
   return [input, output];
-}
-
-function holdsItself(type: Type, outer: readonly Type[]): boolean {
-  if (type.kind !== "class") return "element" in type && holdsItself(type.element, outer);
-  return outer.includes(type) || type.members.some((member) => holdsItself(member.type, [...outer, type]));
 }
 
 /** Takes `routes` out of an action's options, since routes are not constants. */

@@ -78,6 +78,10 @@ export function nodeAt(sources: Sources, node: Ast.Node, path: readonly (string 
 }
 
 function explain(error: ErrorObject, path: string[]): string {
+  if (path[0] === "throttled") {
+    return 'throttled lists words by a status from 400 to 499, as in { "403": ["rate limit"] }. A 429 needs no entry.';
+  }
+  if (error.propertyName) return `The name "${error.propertyName}" ${error.message}.`;
   if (error.keyword === "additionalProperties") return `"${error.params.additionalProperty}" is not known here.`;
   const allowed = error.keyword === "enum" ? `: ${error.params.allowedValues.join(", ")}` : "";
   return `${path.length > 0 ? `"${path.join(".")}"` : "This"} ${error.message}${allowed}.`;

@@ -8,7 +8,7 @@ import { readAction } from "./actions.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { readCalls, readDeclarations, takeOptions } from "./declarations.ts";
 import { isCore, lookUp, lookUpExport } from "./names.ts";
-import { located, mistake, type SourceFile, type Sources } from "./sources.ts";
+import { isPlainLibrary, located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
 /** The SDK's own classes that cross as JSON. */
@@ -36,7 +36,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   }
 
   const types = new Types(sources, options);
-  const ownFiles = [...sources.files.values()].filter((source) => !isCore(source));
+  const ownFiles = [...sources.files.values()].filter((source) => !isCore(source) && !isPlainLibrary(source));
   const declarations = readDeclarations(sources, ownFiles, types, options);
   const extraOutput = readExtraOutput(sources, file, types);
   const actions = actionFiles.map((source) =>
@@ -46,6 +46,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   for (const source of sources.files.values()) {
     for (const statement of source.statements) {
       if (!(statement instanceof sources.ast.ClassDeclaration)) continue;
+      if (isPlainLibrary(source) && statement.decorators) continue;
       if (!isCore(source) || CORE_CLASSES.includes(statement.name.text))
         types.tryClass({ file: source, node: statement });
     }

@@ -23,10 +23,21 @@ export interface SourceFile {
   readonly path: string;
   readonly text: string;
   readonly statements: readonly Ast.Statement[];
-  /** The files that it imports, by the literal that names each. Other packages are left to the compiler. */
+  /** The files that it imports, by the literal that names each. The standard library is left to the compiler. */
   readonly imports: Map<Ast.StringLiteralExpression, SourceFile>;
   /** Changes to make before compiling. None moves a line. */
   readonly edits: { readonly start: number; readonly end: number; readonly text: string }[];
+}
+
+/** Whether a file is the project's own, and not the SDK's or a library's. */
+export function isOwn({ name }: SourceFile): boolean {
+  return !name.startsWith(`${SDK}/`) && !name.split("/").includes("node_modules");
+}
+
+/** Whether a file is a library's, written without the SDK. The build reads its classes, and leaves its code alone. */
+export function isPlainLibrary(file: SourceFile): boolean {
+  const isSdk = ({ name }: SourceFile): boolean => name.startsWith(`${SDK}/`);
+  return !isOwn(file) && !isSdk(file) && ![...file.imports.values()].some(isSdk);
 }
 
 /** A message as editors and terminals link it, with the line that it is about. */
@@ -86,21 +97,27 @@ export class Sources {
 
   private loadImport(file: SourceFile, statement: Ast.Statement, literal: Ast.StringLiteralExpression): void {
     const sdk = SDK_SPECIFIER.exec(literal.value);
-    if (!sdk && !literal.value.startsWith(".")) return;
-    const named = sdk ? join(this.sdkRoot, sdk[1] ?? "index") : resolve(dirname(file.path), literal.value);
-    const base = named.replace(/\.ts$/, "");
-    const found = [base, join(base, "index")].find((path) => existsSync(`${path}.ts`) || existsSync(`${path}.d.ts`));
+    const isLibrary = !sdk && !literal.value.startsWith(".");
+    const bases = sdk
+      ? [join(this.sdkRoot, sdk[1] ?? "index")]
+      : (isLibrary ? moduleFolders(dirname(file.path)) : [dirname(file.path)]).map((it) => resolve(it, literal.value));
+    const candidates = bases.map((it) => it.replace(/\.ts$/, "")).flatMap((base) => [base, join(base, "index")]);
+    const found = candidates.find((path) => existsSync(`${path}.ts`) || (!isLibrary && existsSync(`${path}.d.ts`)));
+    if (!found && isLibrary) return;
+    const base = candidates[0];
     if (!found && this.nameOf(`${base}.ts`) !== GENERATED) {
       throw mistake(file, literal, `There is no file "${literal.value}".`);
     }
-    if (statement instanceof this.ast.ImportStatement && statement.namespaceName) {
+    const isNamespace = statement instanceof this.ast.ImportStatement && statement.namespaceName;
+    const target = this.load(`${found ?? base}.ts`);
+    if (isNamespace && !isPlainLibrary(target)) {
       throw mistake(
         file,
         statement,
         "Import by name, not with `* as`, so that the build can tell what an action uses.",
       );
     }
-    file.imports.set(literal, this.load(`${found ?? base}.ts`));
+    file.imports.set(literal, target);
   }
 
   private nameOf(path: string): string {
@@ -116,6 +133,11 @@ export class Sources {
     if (fault) throw new SetupError(located({ name, text }, lineAt(text, fault.range?.start ?? 0), fault.message));
     return parser.sources[0]?.statements ?? [];
   }
+}
+
+/** Where Node would look for a package from this folder, nearest first. */
+function moduleFolders(folder: string): string[] {
+  return [join(folder, "node_modules"), ...(dirname(folder) === folder ? [] : moduleFolders(dirname(folder)))];
 }
 
 /** Reads a source file, to the same text from any editor and any checkout. */

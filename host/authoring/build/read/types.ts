@@ -1,21 +1,29 @@
 import type * as Ast from "assemblyscript";
 import type { Json } from "../../../core/common/json.ts";
 import { JSON_TYPES } from "../messages.ts";
-import type { ClassType, Member, PackageOptions, ScalarKind, Type } from "../model.ts";
+import {
+  alternativesOf,
+  type ClassType,
+  type Member,
+  type PackageOptions,
+  type ScalarKind,
+  type Type,
+} from "../model.ts";
 import { schemaOf } from "../schemas.ts";
 import { docComment, oneLine } from "./comments.ts";
 import { checkValue, evaluate } from "./constants.ts";
 import { type Declared, isCore, lookUp } from "./names.ts";
 import { mistake, type SourceFile, type Sources } from "./sources.ts";
-import { applyTag } from "./tags.ts";
+import { applyTag, MEMBER_TAGS, wordsOf } from "./tags.ts";
 
 /** The types that cannot be null. */
 const PRIMITIVES: readonly string[] = ["bool", "i32", "u32", "i64", "f64"];
 const SCALARS: readonly string[] = [...PRIMITIVES, "string"];
 const SDK_SCALARS: readonly string[] = ["Text", "Payload", "Json"];
 const ALIASES: Readonly<Record<string, string>> = { boolean: "bool", number: "f64", String: "string" };
-/** The most members of a class. The guest keeps one bit for each. */
-const MAX_MEMBERS = 64;
+
+/** A member's declaration, and whether its class has `@verbatim`. */
+type MemberDeclaration = Declared & { readonly isVerbatim: boolean };
 
 /** Reads the classes that JSON can hold. */
 export class Types {
@@ -56,16 +64,24 @@ export class Types {
     if (node.isGeneric || node instanceof this.sources.ast.InterfaceDeclaration) {
       throw mistake(file, node, "JSON needs a class, not an interface, and one without type parameters.");
     }
-    const type: ClassType = { kind: "class", name: node.name.text, file, node, members: [] };
+    const isUnion = docComment(file, node, true).tags.has("union");
+    const type: ClassType = { kind: "class", name: node.name.text, file, node, members: [], isUnion };
     this.classes.set(node, type);
     for (const declared of this.declarationsOf({ file, node })) {
       const member = readMember(this, declared);
       if (!member) continue;
       const twice = type.members.map((other) => sharedSpelling(member, other)).find(Boolean);
       if (twice) throw mistake(declared.file, declared.node, `Another member is also spelled "${twice}".`);
+      if (isUnion && !member.computed && !isAlternative(member)) {
+        throw mistake(
+          declared.file,
+          declared.node,
+          "A union's member is `name: T | null = null`, and is no union itself.",
+        );
+      }
       type.members.push(member);
     }
-    if (type.members.length > MAX_MEMBERS) throw mistake(file, node, `A class may have ${MAX_MEMBERS} members.`);
+    if (isUnion && alternativesOf(type).length === 0) throw mistake(file, node, "A union needs a member.");
     return type;
   }
 
@@ -80,8 +96,12 @@ export class Types {
   }
 
   /** A class's members, inherited ones first. Those are read anew, since a base that holds this class is not complete. */
-  private declarationsOf({ file, node }: Declared<Ast.ClassDeclaration>, derived: Ast.Node[] = []): Declared[] {
-    const own = node.members.map((member) => ({ file, node: member }));
+  private declarationsOf(
+    { file, node }: Declared<Ast.ClassDeclaration>,
+    derived: Ast.Node[] = [],
+  ): MemberDeclaration[] {
+    const isVerbatim = docComment(file, node, true).tags.has("verbatim");
+    const own = node.members.map((member) => ({ file, node: member, isVerbatim }));
     if (!node.extendsType) return own;
     const base = this.read(file, node.extendsType);
     if (base.kind !== "class" || derived.includes(node))
@@ -90,13 +110,17 @@ export class Types {
   }
 }
 
+function isAlternative({ type, nullable, fallback }: Member): boolean {
+  return nullable && fallback === undefined && !(type.kind === "class" && type.isUnion);
+}
+
 function sharedSpelling(first: Member, second: Member): string | undefined {
   if (first.publicName === second.publicName) return first.publicName;
   return first.wireName === second.wireName && !first.computed && !second.computed ? first.wireName : undefined;
 }
 
 /** Reads a field or a getter. Undefined for what JSON leaves out, such as a method. */
-function readMember(types: Types, { file, node }: Declared): Member | undefined {
+function readMember(types: Types, { file, node, isVerbatim }: MemberDeclaration): Member | undefined {
   const { sources, options } = types;
   const { FieldDeclaration, MethodDeclaration } = sources.ast;
   const isPublic = !sources.is(node, "Private") && !sources.is(node, "Protected");
@@ -110,12 +134,14 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
   }
   const { paragraphs, tags } = docComment(file, node, true);
   for (const [tag, text] of tags) {
-    const fault = ["json", "hidden", "nullable"].includes(tag) ? undefined : applyTag(type, tag, text, options);
+    const fault = MEMBER_TAGS.includes(tag) ? undefined : applyTag(type, tag, text, options);
     if (fault) throw mistake(file, node, fault);
   }
   const name = node.name.text;
-  const wireName = tags.get("json") ?? name;
-  if (!/^[^\s"\\]+$/.test(wireName)) throw mistake(file, node, "@json takes one name, without quotes.");
+  const [wireName = "", another] = wordsOf(tags.get("json") ?? name) ?? [];
+  if (another !== undefined || !isMemberName(wireName)) {
+    throw mistake(file, node, '@json takes one word or "quoted text", with no quote, backslash or line break in it.');
+  }
   const initializer = node instanceof FieldDeclaration ? node.initializer : null;
   const fallback = initializer ? (defaultOf(sources, file, initializer, type) ?? undefined) : undefined;
   if (initializer && fallback !== undefined && type.kind !== "class") {
@@ -126,7 +152,7 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
   }
   return {
     name,
-    publicName: name.replace(/(?<=[a-z0-9])(?=[A-Z])/g, "_").toLowerCase(),
+    publicName: isVerbatim ? wireName : name.replace(/(?<=[a-z0-9])(?=[A-Z])/g, "_").toLowerCase(),
     wireName,
     type,
     description: oneLine(paragraphs.join(" ")),
@@ -136,6 +162,11 @@ function readMember(types: Types, { file, node }: Declared): Member | undefined 
     hidden: tags.has("hidden"),
     computed,
   };
+}
+
+/** The guest writes a member's name without escapes. */
+export function isMemberName(name: string): boolean {
+  return name !== "" && JSON.stringify(name) === `"${name}"`;
 }
 
 function defaultOf(sources: Sources, file: SourceFile, node: Ast.Expression, type: Type): Json {
