@@ -1,6 +1,9 @@
 // Real agent CLIs with the config that `export mcp` prints. What counts is what their model is given.
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { openStore } from "../../host/state/store/node/open.ts";
+import { Waiting } from "../../host/state/waiting/waiting.ts";
 import { stdioClient, YES } from "../mcp/support.ts";
 import { guest, packageFolder, succeed, text } from "../support/components.ts";
 import { AGENTS, prepareAgent, runAgent } from "./agents.ts";
@@ -34,8 +37,33 @@ describe.each(Object.keys(AGENTS))("%s", (agent) => {
     expect(failure).toMatch(/api_status_404.*File not found: no-such-file/);
     expect(granted).toContain("lunch.txt");
     expect(drive.file("memo").name).toBe("lunch.txt");
-    expect(unapproved).toMatch(/denied.*approval_/);
+    expect(unapproved).toMatch(/denied.*approval_.*toolcell approve/);
     expect(drive.file("notes").trashed).toBe(false);
+  });
+
+  test("writes after a yes on the review page, alone and in a batch, and undoes it", async () => {
+    const { drive, env, asUser, connection } = await setUpToolcell(agent, "stdio");
+    const store = await openStore({ home: env.TOOLCELL_HOME, env: {} });
+    const approved = [];
+    const rename = (file_id) => ({ tool: "google-drive_update_file", arguments: { file_id, name: `${file_id} 2` } });
+    // This stands in for the browser, and the person answers on the command line.
+    const withBrowser = { ...connection, env: { ...connection.env, TOOLCELL_BROWSER: "true" } };
+    let isOver = false;
+    const turn = runAgent(agent, withBrowser, [
+      TRASH,
+      { tool: "toolcell_batch", args: { calls: ["budget", "missing", "contract"].map(rename) } },
+      { tool: "toolcell_undo", args: { last: 2 } },
+    ]).finally(() => (isOver = true));
+    while (!isOver) {
+      for (const id of await new Waiting(store).ids("local")) approved.push(await asUser("approve", id, "--yes"));
+      await sleep(100);
+    }
+    const [trashed, batch, undone] = (await turn).results;
+    expect(approved).toHaveLength(3);
+    expect(trashed).toContain('"trashed":true');
+    expect(batch).toMatch(/2 of 3 calls succeeded.*budget 2/);
+    expect(undone).toContain("2 of 2 changes undone");
+    expect([drive.file("notes").trashed, drive.file("budget").name]).toEqual([true, "Budget"]);
   });
 
   test("reads a result that is not an object", async () => {

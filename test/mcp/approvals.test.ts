@@ -4,6 +4,7 @@ import { listen } from "../../host/frontends/mcp/http/listener.ts";
 import { openHost } from "../../host/node/open.ts";
 import { loadBundled } from "../../host/node/packages/bundled.ts";
 import { addGrant } from "../../host/state/grants/grants.ts";
+import { temporaryFolder } from "../support/cli.ts";
 import { guest, packageFolder, succeed } from "../support/components.ts";
 import { sharedHost } from "./shared-host.ts";
 import {
@@ -28,7 +29,7 @@ const REFUSED = "invalid_request_state";
 afterEach(() => void vi.restoreAllMocks());
 
 describe.each(REVISIONS)("a question in revision %s", (revision) => {
-  test("shows the exact call, and a yes runs it once and grants nothing", async () => {
+  test("shows the preview and the exact call, and a yes runs it once and grants nothing", async () => {
     const { url, sales, drive } = await sharedHost();
     const answer = vi.fn(() => ({ action: "accept", content: { approve: true, always: true } }));
     const client = await httpClient(url, sales, { revision, answer });
@@ -37,10 +38,10 @@ describe.each(REVISIONS)("a question in revision %s", (revision) => {
     expect(drive.file("notes").name).toBe(args.name);
 
     const [{ message, requestedSchema }] = answer.mock.calls[0];
-    const [title, , ...details] = message.split("\n");
-    expect(title).toContain("google-drive.update_file");
+    const [, , ...details] = message.split("\n");
+    expect(details[0]).toContain('Rename "notes.md"');
     expect(details.filter((line) => !line.startsWith("    "))).toEqual([]);
-    expect(JSON.parse(message.split("Arguments:")[1])).toEqual({ file_id: "notes", name: args.name });
+    expect(JSON.parse(message.split("google-drive.update_file ")[1])).toEqual({ file_id: "notes", name: args.name });
     expect(message).not.toContain("\u202e");
     expect(Object.keys(requestedSchema.properties)).toEqual(["approve"]);
 
@@ -56,13 +57,36 @@ describe.each(REVISIONS)("a question in revision %s", (revision) => {
     [{ action: "cancel" }, "approval_required"],
     [undefined, "approval_required"],
   ])("sends nothing when the answer is %j", async (given, code) => {
-    const { url, sales, drive } = await sharedHost();
+    const { url, sales, writes } = await sharedHost();
     const client = await httpClient(url, sales, { revision, answer: given && (() => given) });
     const failure = failureOf(await callDrive(client, "trash_file", NOTES));
     expect(failure.code).toBe(code);
     if (given?.action !== "accept")
       expect(failure.message).toMatch(/toolcell grant google-drive.trash_file .*--user sales/);
-    expect(drive.requests).toEqual([]);
+    expect(writes()).toEqual([]);
+  });
+
+  test("about a batch is one question, and leaves out a call that is sure to fail", async () => {
+    const { url, sales, writes } = await sharedHost();
+    const answer = vi.fn(() => YES);
+    const client = await httpClient(url, sales, { revision, answer });
+    const calls = ["notes", "missing", "contract"].map((file_id) => ({ tool: TRASH, arguments: { file_id } }));
+    const { structuredContent } = await client.callTool({ name: "toolcell_batch", arguments: { calls } });
+    expect([structuredContent.failed, writes().length]).toEqual([[2], 2]);
+    expect(answer.mock.calls.map(([question]) => question.requestedSchema.properties.approve.title)).toEqual([
+      "Run these 2 calls once",
+    ]);
+  });
+
+  test("holds only while what it showed does", async () => {
+    const { url, sales, drive, writes } = await sharedHost();
+    const answer = () => {
+      drive.revise("notes", "Written while the person read.");
+      return YES;
+    };
+    const client = await httpClient(url, sales, { revision, answer });
+    const result = await callDrive(client, "replace_content", { file_id: "notes", content: "# Notes\n" });
+    expect([failureOf(result)?.code, writes()]).toEqual(["version_conflict", []]);
   });
 });
 
@@ -108,6 +132,24 @@ describe("an approval's ticket", () => {
     const reply = await postCall(updated.url, sales, "tiny_run", {}, retry);
     await Promise.all([updated.drain(0), host.close()]);
     expect(outcomeOf(reply)).toBe(REFUSED);
+  });
+
+  test("for a batch is bound to every call in it", async () => {
+    const { url, sales, writes } = await sharedHost();
+    const batch = (...ids) => ({ calls: ids.map((file_id) => ({ tool: TRASH, arguments: { file_id } })) });
+    const retry = answering(await postCall(url, sales, "toolcell_batch", batch("notes", "budget")));
+    const grown = await postCall(url, sales, "toolcell_batch", batch("notes", "budget", "contract"), retry);
+    expect([outcomeOf(grown), writes()]).toEqual([REFUSED, []]);
+  });
+
+  test("for an undo does not cover a change that was made after the question", async () => {
+    const { url, sales, drive } = await sharedHost({ hostOptions: { home: temporaryFolder() } });
+    const trash = async (args) => postCall(url, sales, TRASH, args, answering(await postCall(url, sales, TRASH, args)));
+    await trash(NOTES);
+    const retry = answering(await postCall(url, sales, "toolcell_undo", { since: "1h" }));
+    await trash({ file_id: "contract" });
+    await postCall(url, sales, "toolcell_undo", { since: "1h" }, retry);
+    expect([drive.file("notes").trashed, drive.file("contract").trashed]).toEqual([false, true]);
   });
 
   test("expires", async () => {

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { forgive } from "../../host/frontends/functions/forgive.ts";
 import { portableNames } from "../../host/frontends/functions/names.ts";
 import { portableSchema } from "../../host/frontends/functions/schema.ts";
-import { listTools, toolResult } from "../../host/frontends/mcp/tools.ts";
+import { createOffers, toolResult } from "../../host/frontends/mcp/tools.ts";
 import { expectPortable, PORTABLE_NAME } from "./portable.ts";
 
 describe("names", () => {
@@ -106,7 +106,8 @@ describe("schemas", () => {
 
 describe("output schemas", () => {
   const offered = (outputSchema) =>
-    listTools({ entries: [{ tool: { outputSchema, effects: [] }, definition: {} }] })[0].outputSchema;
+    createOffers({ tools: () => [{ id: "a.b", description: "", inputSchema: {}, outputSchema, effects: [] }] }, {})()
+      .tools[0].outputSchema;
   const count = {
     type: "object",
     properties: { n: { type: "integer" } },

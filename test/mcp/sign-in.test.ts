@@ -21,9 +21,10 @@ test.each(REVISIONS)("one sign-in lasts through token expiry and an approval (%s
   expect(answer).not.toHaveBeenCalled();
 
   drive.expireToken(auth.issued[0]);
+  drive.requests.length = 0;
   const trashed = await callDrive(client, "trash_file", { file_id: id });
   expect(trashed.structuredContent).toMatchObject({ file_id: id, trashed: true });
-  expect(drive.requests.filter(({ method }) => method === "PATCH").map(({ status }) => status)).toEqual([401, 200]);
+  expect([drive.requests[0].status, drive.requests.at(-1)]).toMatchObject([401, { method: "PATCH", status: 200 }]);
   expect([drive.file(id).trashed, answer.mock.calls.length, auth.refreshes()]).toEqual([true, 1, 1]);
 
   drive.expireToken(auth.issued[1]);

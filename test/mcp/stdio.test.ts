@@ -60,12 +60,16 @@ describe.each(REVISIONS)("revision %s", (revision) => {
   });
 });
 
-test("a client that cannot ask gets a grant command, which works without a restart", async () => {
+test("a client that cannot ask gets a command, after which the same call runs once", async () => {
   const client = await connect({ revision: OLD });
-  const { code, message } = failureOf(await callDrive(client, "trash_file", { file_id: "notes" }));
-  expect([code, drive.requests]).toEqual(["approval_required", []]);
-  expect((await toolcell(/toolcell (grant .*)/.exec(message)[1].split(" "), { env })).code).toBe(0);
-  expect((await callDrive(client, "trash_file", { file_id: "notes" })).structuredContent.trashed).toBe(true);
+  const star = () => callDrive(client, "update_file", { file_id: "notes", starred: true });
+  const { code, message } = failureOf(await star());
+  expect([code, drive.file("notes").starred]).toEqual(["approval_required", false]);
+  expect((await toolcell([.../toolcell (approve \w+)/.exec(message)[1].split(" "), "--yes"], { env })).code).toBe(0);
+  expect((await star()).structuredContent.file.starred).toBe(true);
+  expect(failureOf(await star()).code).toBe("approval_required");
+  expect((await toolcell(["grant", "google-drive.update_file"], { env })).code).toBe(0);
+  expect(failureOf(await star())).toBeUndefined();
 });
 
 test.each([
@@ -88,7 +92,7 @@ test("twenty packages are listed from their manifests, without compiling any", a
   const uncompilable = new Uint8Array([0, 0x61, 0x73, 0x6d, 0x0d, 0, 1, 0, 0xff]);
   const flags = Array.from({ length: 20 }, (_, n) => ["--package", packageFolder(uncompilable, { id: `p${n}` })]);
   const client = await connect({}, ...flags.flat());
-  expect((await client.listTools()).tools).toHaveLength(20);
+  expect((await client.listTools()).tools.filter(({ name }) => name.endsWith("_run"))).toHaveLength(20);
 });
 
 test("listing Drive loads no library that only calls need, and the server ends with its input", async () => {

@@ -22,6 +22,15 @@ export function portableNames(ids: readonly string[]): string[] {
   });
 }
 
+/** How clients put the server's name before a tool's. */
+const CLIENT_PREFIX = /^(mcp__\w[\w-]{0,63}?(__|\.)|(mcp_)?toolcell_)/;
+
+/** Which of `names` a model may mean by the name that its client showed it. Codex also turns each `-` into `_`. */
+export function namesMeant(shown: string, names: readonly string[]): string[] {
+  const bare = shown.replace(CLIENT_PREFIX, "");
+  return names.includes(bare) ? [bare] : names.filter((name) => name.replaceAll("-", "_") === bare);
+}
+
 function plainName(id: string): string {
   return id.replace(/[^\w-]/g, "_").replace(/^(?=[\d-])/, "_");
 }

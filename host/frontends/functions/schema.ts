@@ -12,6 +12,13 @@ export type PortableSchema = {
   required?: string[];
 };
 
+/** A tool as model APIs want it declared. */
+export interface FunctionDefinition {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: PortableSchema;
+}
+
 const KEPT_KEYWORDS = [
   "description",
   "default",

@@ -1,17 +1,17 @@
-import type { Host, Tool } from "../../core/call/host.ts";
+import type { Host, InvokeOptions, Result, Tool } from "../../core/call/host.ts";
 import type { Json } from "../../core/common/json.ts";
 import { truncate } from "../../core/common/text.ts";
 import type { ToolDefinition } from "../../core/model/definition.ts";
+import { batchTool } from "./batch-tool.ts";
 import { forgive } from "./forgive.ts";
-import { portableNames } from "./names.ts";
-import { type PortableSchema, portableSchema } from "./schema.ts";
+import { historyTool, undoTool } from "./history-tools.ts";
+import { splitImages } from "./images.ts";
+import { namesMeant, portableNames } from "./names.ts";
+import { type OwnTool, planOwnCall } from "./own-tool.ts";
+import { failed, type Plan, type Reply } from "./plan.ts";
+import { type FunctionDefinition, portableSchema } from "./schema.ts";
 
-/** A tool as model APIs want it declared. */
-export interface FunctionDefinition {
-  readonly name: string;
-  readonly description: string;
-  readonly parameters: PortableSchema;
-}
+export type { FunctionDefinition };
 
 type Described = Pick<ToolDefinition, "description" | "prompt" | "inputSchema">;
 
@@ -25,12 +25,16 @@ const MAX_DESCRIPTION_LENGTH = 1024;
 
 /** The tools that a model is offered, under the names that it uses. It can call no other. */
 export class Toolset {
+  /** Those of packages. */
   readonly entries: readonly { readonly tool: Tool; readonly definition: FunctionDefinition }[];
+  readonly own: readonly OwnTool[];
   readonly #byName = new Map<string, Tool>();
 
-  constructor(host: Host, { readOnly }: ToolsetOptions) {
-    const tools = host.tools();
-    const names = portableNames(tools.map((tool) => tool.id));
+  constructor(host: Host, { readOnly = false }: ToolsetOptions, tools: readonly Tool[] = host.tools()) {
+    const own = [batchTool(readOnly, (name, args) => this.#planInBatch(name, args)), historyTool(host), undoTool(host)];
+    // A package's tool that would have one of those names gets a suffix.
+    const names = portableNames([...tools.map((tool) => tool.id), ...own.map((tool) => tool.definition.name)]);
+    this.own = own.filter((tool) => tool.readOnly || !readOnly);
     this.entries = tools
       .map((tool, index) => ({ tool, definition: functionDefinition(tool, names[index] as string) }))
       .filter(({ tool }) => tool.readOnly || !readOnly);
@@ -38,8 +42,25 @@ export class Toolset {
     for (const { tool, definition } of this.entries) this.#byName.set(definition.name, tool).set(tool.id, tool);
   }
 
-  find(name: string): Tool | undefined {
-    return this.#byName.get(name);
+  /** Undefined if no tool of that name is offered. */
+  plan(name: string, args: unknown, options: InvokeOptions): Plan | Promise<Plan> | undefined {
+    const tool = this.#byName.get(name);
+    if (tool) return planCall(tool, args);
+    const own = this.own.find(({ definition }) => definition.name === name);
+    return own && planOwnCall(own, args, options);
+  }
+
+  #planInBatch(name: string, args: unknown): Plan {
+    const offered = this.entries.map(({ definition }) => definition.name);
+    const [meant = "", ...others] = this.#byName.has(name) ? [name] : namesMeant(name, offered);
+    const tool = others.length === 0 && this.#byName.get(meant);
+    if (tool) return planCall(tool, args);
+    const isOwn = /toolcell_(batch|history|undo)$/.test(name);
+    return {
+      reply: unknownTool(
+        isOwn ? "A batch cannot hold toolcell_batch, toolcell_history or toolcell_undo." : unknownToolMessage(name),
+      ),
+    };
   }
 }
 
@@ -47,9 +68,20 @@ export function unknownToolMessage(name: string): string {
   return `There is no tool named ${JSON.stringify(name.slice(0, 128))}. Use one of the tools that you were offered.`;
 }
 
-/** Turns a model's arguments into parameters for `invoke`, forgiving the usual slips. */
-export function paramsFor(tool: Tool, args: unknown): object | string {
-  return forgive((args ?? "") === "" ? {} : (args as Json), tool.inputSchema) as object | string;
+export function unknownTool(message: string): Reply {
+  return failed({ kind: "input", code: "unknown_capability", message });
+}
+
+/** Forgives the usual slips in a model's arguments. */
+function planCall(tool: Tool, args: unknown): Plan {
+  const params = forgive((args ?? "") === "" ? {} : (args as Json), tool.inputSchema);
+  return { calls: [{ id: tool.id, params }], report: ([result]) => withImagesApart(result as Result, tool) };
+}
+
+function withImagesApart(result: Result, tool: Tool): Reply {
+  if (!result.ok) return result;
+  const { output, images } = splitImages(result.output, tool.outputSchema);
+  return { ...result, output, ...(images.length > 0 && { images }) };
 }
 
 export function functionDefinition(tool: Described, name: string): FunctionDefinition {

@@ -27,6 +27,8 @@ const TOOL_TIMEOUT_SECONDS = 15 * 60;
 
 /** What a server needs to open a browser on Linux. Codex passes on only the variables that its config names. */
 const DESKTOP_VARIABLES: string[] = [
+  "TOOLCELL_BROWSER",
+  "SSH_CONNECTION",
   "BROWSER",
   "DISPLAY",
   "WAYLAND_DISPLAY",

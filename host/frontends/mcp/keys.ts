@@ -10,6 +10,8 @@ export interface KeyRecord {
   readonly id: string;
   readonly user: string;
   readonly issuedAt: string;
+  /** The ids of the folders that its holder is confined to. */
+  readonly within?: string[] | undefined;
 }
 
 const KEYS: Collection<KeyRecord> = {
@@ -18,19 +20,30 @@ const KEYS: Collection<KeyRecord> = {
   isValid: (value) => hasStrings(value, "id", "user", "issuedAt"),
 };
 
-export async function issueKey(store: Store, user: string): Promise<KeyRecord & { readonly key: string }> {
+/**
+ * Goes before the hash of a confined key. A host that knows no confinement looks for the bare hash, so it refuses the
+ * key instead of taking it for an unconfined one. It can still list and revoke it.
+ */
+const CONFINED = "confined ";
+
+export async function issueKey(
+  store: Store,
+  user: string,
+  within?: string[],
+): Promise<KeyRecord & { readonly key: string }> {
   if (user === LOCAL_USER) {
     throw new SetupError(`"${LOCAL_USER}" is the operator, whose accounts no key may reach. Choose another user name.`);
   }
   const key = `toolcell_${randomBytes(32).toString("base64url")}`;
-  const record = { id: randomBytes(6).toString("hex"), user, issuedAt: new Date().toISOString() };
-  await store.update(KEYS, sha256(key), () => record);
+  const record = { id: randomBytes(6).toString("hex"), user, issuedAt: new Date().toISOString(), within };
+  await store.update(KEYS, (within ? CONFINED : "") + sha256(key), () => record);
   return { ...record, key };
 }
 
 /** Looks a key up in the store each time, so that a revocation holds from the next request on every host. */
-export function findKey(store: Store, key: string): Promise<KeyRecord | undefined> {
-  return store.read(KEYS, sha256(key));
+export async function findKey(store: Store, key: string): Promise<KeyRecord | undefined> {
+  const hash = sha256(key);
+  return (await store.read(KEYS, hash)) ?? store.read(KEYS, CONFINED + hash);
 }
 
 export async function listKeys(store: Store): Promise<KeyRecord[]> {

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseUrl } from "../../../core/common/url.ts";
 import { openHost } from "../../../node/open.ts";
 import type { McpOptions } from "../../mcp/server.ts";
+import { ReviewOpener } from "../../review/opener.ts";
 import { addServerOptions, hostOptions, runnable, type ServerFlags } from "../options.ts";
 import { stopSignal } from "../stop.ts";
 import { parsePort, wholeNumber } from "../values.ts";
@@ -38,10 +39,12 @@ export default function define(command: Command): void {
 
 async function serve(flags: Flags): Promise<void> {
   const { host, state } = await openHost(hostOptions(flags));
-  const mcp = { host, store: state.store, readOnly: flags.readOnly };
+  const opener = new ReviewOpener({ host, store: state.store });
+  const mcp = { host, store: state.store, opener, readOnly: flags.readOnly };
   try {
     await (flags.http ? serveHttp(mcp, flags) : serveStdio(mcp, flags));
   } finally {
+    await opener.close();
     await host.close();
   }
 }

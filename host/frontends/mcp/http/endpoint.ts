@@ -76,14 +76,13 @@ export class Endpoint {
       calls.delete(transport);
       if (calls.size === 0) this.#running.delete(name);
     });
-    await this.#createServer({ user: key.user, account, showsForms: SESSION_HEADER in request.headers }).connect(
-      transport,
-    );
+    const caller = { user: key.user, account, within: key.within, showsForms: SESSION_HEADER in request.headers };
+    await this.#createServer(caller).connect(transport);
     transport.onmessage?.(message);
   }
 
   #passToSdk({ request, response, message, key, account }: McpRequest): Promise<void> {
-    const caller: Caller = { user: key.user, account };
+    const caller: Caller = { user: key.user, account, within: key.within };
     const authInfo = { token: "", clientId: key.id, scopes: [], extra: { caller } };
     const fetch = (bare: Request): Promise<Response> => this.#sdk.fetch(bare, { authInfo, parsedBody: message });
     // Hono's adapter swaps the global `Request` and `Response` for ones that make no stream unless it is read.

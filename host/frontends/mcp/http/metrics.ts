@@ -40,6 +40,10 @@ export function createMetrics(host: StagedHost, openRequests: () => number): Met
   return {
     registry,
     refusals,
-    host: { ...host, begin: (batch, options) => host.begin(batch, { ...options, onResult }) },
+    host: {
+      ...host,
+      begin: (calls, options) => host.begin(calls, { ...options, onResult }),
+      beginUndo: (ids, options) => host.beginUndo(ids, { ...options, onResult }),
+    },
   };
 }
