@@ -81,11 +81,42 @@ test.each(["latin1", "utf16le"] as const)("parameters in %s are refused, not upl
   expect(drive.requests).toHaveLength(sent);
 });
 
-test("a write whose parameters were typed up to the end of input fails, and says why nobody is asked", async () => {
-  const env = { NODE_OPTIONS: "--import data:text/javascript,process.stdin.isTTY=process.stderr.isTTY=true" };
-  const { code, stdout, stderr } = await call("trash_file", "-", [], { env, input: '{"file_id":"notes"}' });
-  expect([code, JSON.parse(stdout).error.code]).toEqual([1, "approval_required"]);
-  expect(stderr).toMatch(/used up standard input.*--yes/);
+test("a batch gives a result for each call, and exits with 1 if any failed", async () => {
+  const file = join(temporaryFolder(), "batch.json");
+  const calls = ["notes", "missing"].map((file_id) => ({ id: "google-drive.get_file", params: { file_id } }));
+  writeFileSync(file, `\uFEFF${JSON.stringify(calls)}\r\n`);
+  const words = ["call", "--batch", file, "--endpoint", `https://www.googleapis.com=${drive.url}`];
+  const { code, stdout } = await toolcell(words, { env: { TOOLCELL_GOOGLE_TOKEN: drive.token } });
+  expect([code, JSON.parse(stdout).map(({ ok }) => ok)]).toEqual([1, [true, false]]);
+});
+
+test.each([
+  ['{"id":"a.b"}', "must be an array"],
+  ['[{"id":"a.b"},{"id":"a.b","arguments":{}}]', "Call 2 of the batch"],
+  ["[{]", "line 1, column 3"],
+])("the batch %s is refused whole", async (input, message) => {
+  const result = await toolcell(["call", "--batch", "-"], { input });
+  expect(result).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+test("--within refuses what lies outside, and history and undo take back what was done inside", async () => {
+  const env = { TOOLCELL_HOME: temporaryFolder(), TOOLCELL_GOOGLE_TOKEN: drive.token };
+  const within = ["--within", "https://drive.google.com/drive/folders/projects", "--yes"];
+  const rename = async (file_id) =>
+    JSON.parse((await call("update_file", { file_id, name: "a\u001b[2J" }, within, { env })).stdout);
+  expect([(await rename("notes")).error.code, (await rename("budget")).ok]).toEqual(["outside_folder", true]);
+
+  const { stdout } = await toolcell(["history"], { env });
+  expect(stdout).toMatch(/^\S+ {2}\S+Z {2}Rename "Budget"[ -~]*\n$/);
+  const undo = (...words) =>
+    toolcell(["undo", ...words, "--yes", "--endpoint", `https://www.googleapis.com=${drive.url}`], { env });
+  expect(await undo(stdout.split(" ")[0], "nothing")).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Undone: Rename "Budget".*\nnothing {2}The history has no change.*\n1 of 2 undone/),
+  });
+  expect(drive.file("budget").name).toBe("Budget");
+  expect((await toolcell(["history"], { env })).stdout).toContain("(undone)");
+  expect(await undo("--since", "10m")).toMatchObject({ code: 0, stdout: "There is nothing to undo.\n" });
 });
 
 test("a file's name cannot drive the terminal, and still parses back", async () => {
@@ -97,6 +128,9 @@ test("a file's name cannot drive the terminal, and still parses back", async () 
 test.each([
   [["call"]],
   [["frobnicate"]],
+  [["call", "google-drive.list_files", "--batch", "-"]],
+  [["undo"]],
+  [["undo", "abc", "--last", "1"]],
   [["call", "google-drive.list_files", "--origin", "nowhere"]],
   [["call", "google-drive.list_files", "--endpoint", "https://www.googleapis.com=https://example.com"]],
 ])("%j is wrong usage", async (args) => {
@@ -116,7 +150,7 @@ test("the demo tells its story", async () => {
   const { code, stdout } = await toolcell(["demo"]);
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /Old draft.*Superseded.*Allow google-drive.trash_file.*in the trash.*invalid_parameters.*loot → route_not_allowed.*DELETE .*budget → route_not_allowed.*Bearer \[REDACTED\].*budget is untouched/s,
+    /finds 60 invoices.*outside_folder.*Move 60 files into 4 folders.*public folder.*outside_folder.*loot → route_not_allowed.*64 changes undone. Every file is where it began/s,
   );
 });
 
@@ -138,6 +172,6 @@ test.skipIf(process.platform === "win32").each(["SIGINT", "SIGTERM"] as const)(
     const words = ["call", "google-drive.trash_file", '{"file_id":"notes"}', "--yes", "--endpoint", endpoint];
     const child = spawn(process.execPath, [CLI, ...words], { env: cleanEnvironment(env) });
     expect(JSON.parse(await text(child.stdout)).ok).toBe(false);
-    expect((await toolcell(["audit"], { env })).stdout).toContain("PATCH");
+    expect((await toolcell(["audit"], { env })).stdout).toMatch(/trash_file.*cancelled/);
   },
 );

@@ -108,6 +108,13 @@ test.each([
   expect(stderr).not.toContain("swordfish");
 });
 
+test("a config keeps the folders that the server is confined to", async () => {
+  const folders = ["--within", "https://drive.google.com/drive/folders/projects?usp=sharing", "--within", "archive"];
+  const { args } = JSON.parse((await toolcell(["export", "mcp", "claude", ...folders])).stdout).mcpServers.toolcell;
+  expect(args.slice(2)).toEqual(["--within", "projects", "--within", "archive"]);
+  expect(await toolcell(["export", "mcp", "claude", "--within", ""])).toMatchObject({ code: 1, stdout: "" });
+});
+
 test("a config that could not start is not printed", async () => {
   const { code, stdout, stderr } = await toolcell(["export", "mcp", "claude", "--package", "no-such-package"]);
   expect([code, stdout]).toEqual([1, ""]);

@@ -115,6 +115,16 @@ test.each([
   expect(textUnder(home)).toBe("");
 });
 
+test("a grant within a folder covers writes there alone, and is shown and revoked by its folder", async () => {
+  const star = (file_id: string) => outcome("update_file", { file_id, starred: true });
+  await run("grant", "google-drive.update_file", "--within", "https://drive.google.com/drive/folders/archive");
+  await run("grant", "google-drive.update_file", "--within", "team-drive");
+  expect([await star("old-draft"), await star("notes")]).toEqual(["ok", "approval_required"]);
+  expect((await run("status")).stdout).toMatch(/within archive.*within team-drive/s);
+  expect((await run("revoke", "*", "--within", "archive")).stdout).toMatch(/^Revoked .*within archive.*\n$/);
+  expect(await star("old-draft")).toBe("approval_required");
+});
+
 test("the policy file wins over a grant and an approval, hides what it disables, and widens origins", async () => {
   await run("grant", "google-drive.delete_file");
   const policy = `[tools."google-drive.delete_file"]\ndisabled = true
@@ -146,9 +156,9 @@ test("the audit log has each call, decision and request, and no secret or conten
   ]);
   expect(own).toMatchObject([{ event: "grant" }, { event: "call", decision: "approved_always" }]);
   expect(own[1].requests.at(-1)).toMatchObject({ method: "POST", status: 200 });
-  expect(ofNotes).toMatchObject([{ decision: "approval_required" }, { user: "ops", decision: "allowed" }]);
+  expect(ofNotes).toMatchObject([{ decision: "waiting" }, { user: "ops", decision: "allowed" }]);
   expect(failed).toMatchObject([{ failure: { code: "unknown_capability" } }]);
-  expect(stdout).toMatch(/trash_file {2}file_id=notes {2}as token {2}approval_required/);
+  expect(stdout).toMatch(/trash_file {2}file_id=notes {2}as token {2}waiting/);
   expect(stdout).not.toContain("\u001b");
 });
 
@@ -166,6 +176,7 @@ test.each([
     { remove_expiry: true },
   ],
 ])("the command in a refusal does not leave free %s", async (_, action, args, change) => {
+  drive.file("notes")?.permissions.push({ id: "p1", type: "user", role: "writer", emailAddress: "ben@example.com" });
   const refusal = await host.invoke(`google-drive.${action}`, args);
   await run(...(refusal.ok ? "" : refusal.error.message.split(/running: .*?toolcell /)[1]!).split(" "));
   expect(await outcome(action, { ...args, ...change })).toBe("approval_required");

@@ -4,12 +4,16 @@ import type { ApprovalRequest } from "../../host/core/gate/approval.ts";
 import { askLine, askOnTerminal, confirm } from "../../host/frontends/cli/prompt.ts";
 
 /** Types `keys` once a question is on screen. */
-function terminal(keys: string, isTTY = true) {
+function terminal(keys: string | string[], isTTY = true) {
   const [stdin, stderr] = [0, 1].map(() => Object.assign(new PassThrough(), { isTTY }));
   vi.spyOn(process, "stdin", "get").mockReturnValue(stdin as never);
   vi.spyOn(process, "stderr", "get").mockReturnValue(stderr as never);
   const screen = { text: "" };
-  stderr!.on("data", (chunk) => (screen.text += chunk)).once("data", () => setImmediate(() => stdin!.write(keys)));
+  const answers = [keys].flat();
+  stderr!.on("data", (chunk) => {
+    screen.text += chunk;
+    if (/[?:] $/.test(String(chunk))) setImmediate(() => stdin!.write(answers.shift() ?? ""));
+  });
   return screen;
 }
 
@@ -25,6 +29,9 @@ const request = (traits: Partial<ApprovalRequest> = {}) =>
     ...traits,
   }) as ApprovalRequest;
 
+const PREVIEW = { text: 'Rename "a" to "b"', exposes: false, undoable: true };
+const ask = (traits: Partial<ApprovalRequest> = {}, preview = PREVIEW) => askOnTerminal([request(traits)], preview);
+
 afterEach(() => vi.restoreAllMocks());
 
 test.each([
@@ -38,24 +45,44 @@ test.each([
   ["\u0004", false],
 ])("the keys %j answer %s", async (keys, answer) => {
   const screen = terminal(keys);
-  expect(await askOnTerminal(request())).toBe(answer);
-  expect(screen.text).toMatch(/Allow acme\.run\?.*"id": "a".*\[a\]lways/s);
+  expect(await ask()).toBe(answer);
+  expect(screen.text).toMatch(/^Rename "a" to "b"\n.*\[a\]lways/s);
+});
+
+test("the whole arguments are one key away, and the question is then put again", async () => {
+  const screen = terminal(["d\r", "o\r"]);
+  expect(await ask({ arguments: { id: "\u001b[2J" } })).toBe(true);
+  expect(screen.text).toMatch(/Rename.*acme\.run \{\n {2}"id": "\\u001b\[2J"\n\}\nRename/s);
+});
+
+test("a long preview cannot push its first line or a warning out of sight", async () => {
+  const screen = terminal("n\r");
+  await ask({}, { ...PREVIEW, text: `Replace "a"\n! Most of it goes.${"\n- line".repeat(100)}` });
+  expect(screen.text.slice(-250)).toContain('Replace "a"\n! Most of it goes.');
+});
+
+test.each([
+  ["a batch", [request(), request()], PREVIEW],
+  ["a call that exposes", [request()], { ...PREVIEW, exposes: true }],
+])("always is not taken for %s", async (_, requests, preview) => {
+  terminal("a\r");
+  expect(await askOnTerminal(requests, preview)).toBe(false);
 });
 
 test("always is neither offered nor taken for a tool that must be asked each time", async () => {
   const screen = terminal("a\r");
-  expect(await askOnTerminal(request({ canRemember: false }))).toBe(false);
+  expect(await ask({ canRemember: false })).toBe(false);
   expect(screen.text).not.toContain("lways");
 });
 
 test("piped input is never consent", async () => {
   terminal("y\r", false);
-  expect([await askOnTerminal(request()), await confirm("Sure?")]).toEqual(["unasked", false]);
+  expect([await ask(), await confirm("Sure?")]).toEqual(["unasked", false]);
 });
 
 test("cancelling the call withdraws the question", async () => {
   terminal("");
-  expect(await askOnTerminal(request({ signal: AbortSignal.timeout(20) }))).toBe(false);
+  expect(await ask({ signal: AbortSignal.timeout(20) })).toBe(false);
 });
 
 test("a secret is not echoed", async () => {

@@ -8,8 +8,8 @@ import { type HostFlags, runnable } from "./options.ts";
 /** Each is a file in `commands/`, which is bundled on its own and loaded only when it is run. */
 const COMMANDS: Record<string, Record<string, string>> = {
   "Run tools:": {
-    demo: "see sandboxed tools work on a simulated Drive",
-    call: "run one tool and print its result as JSON",
+    demo: "hand an agent a folder and a job, on a simulated Drive",
+    call: "run one tool, or a batch, and print the result as JSON",
     list: "list the tools",
     describe: "show a tool's parameters, output and examples",
     mcp: "serve the tools to an agent over MCP",
@@ -20,6 +20,8 @@ const COMMANDS: Record<string, Record<string, string>> = {
     review: "open the page with waiting requests, history and grants",
     approve: "show the requests that wait, and answer them",
     deny: "say no to a request that waits",
+    history: "show what was changed",
+    undo: "take changes back",
   },
   "Accounts and permissions:": {
     login: "sign in to a vendor",

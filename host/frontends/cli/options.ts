@@ -13,6 +13,7 @@ export interface HostFlags {
   readonly files?: string[];
   readonly account?: string;
   readonly store?: string;
+  readonly within?: string[];
 }
 
 export interface ServerFlags extends HostFlags {
@@ -35,8 +36,13 @@ export function addStoreOption(command: Command): Command {
   return command.addOption(new Option("--store <url>", "keep state in Redis or Valkey").env("TOOLCELL_STORE"));
 }
 
+export function addWithinOption(command: Command, description: string): Command {
+  return command.option("--within <folder>", `${description}, by id or link (repeatable)`, collect);
+}
+
 export function addHostOptions(command: Command): Command {
-  return addStoreOption(addEndpointOption(addPackageOption(command)))
+  addStoreOption(addEndpointOption(addPackageOption(command)));
+  return addWithinOption(command, "read and write only in this folder")
     .option("--files <dir>", "let file transfers use this folder (repeatable)", collect)
     .option("--account <name>", "act as this account");
 }
@@ -52,6 +58,7 @@ export function hostOptions(flags: HostFlags): HostOptions {
     endpoints: flags.endpoint,
     files: flags.files,
     store: flags.store,
+    within: flags.within,
     home: defaultHome(),
   };
 }

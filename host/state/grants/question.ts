@@ -26,8 +26,6 @@ const ORIGIN_WORDS: Readonly<Record<Origin, string>> = {
   automation: "a routine",
 };
 
-export const ALWAYS_MEANS = "Always allows this tool for this account, with any arguments, until it is revoked.";
-
 /**
  * The question, as lines of plain text that are safe to show. The arguments are whole, and the shortest come last,
  * next to the answer, so that a long one cannot push them out of sight.

@@ -48,8 +48,17 @@ function whyNotGrantable(pattern: string, tool: ToolDefinition, treatments: read
   return treatments.includes("ask_always") ? "it must be approved on every call" : "it is disabled";
 }
 
-/** Whether the grant could cover some call with these arguments, as this account or as any. */
-export function couldCover(grant: Grant, args: JsonObject, account: string | undefined): boolean {
+/**
+ * Whether the grant could cover some call with these arguments, as this account or as any. Folders are compared by id
+ * alone, since nothing is looked up here.
+ */
+export function couldCover(
+  grant: Grant,
+  args: JsonObject,
+  account: string | undefined,
+  within?: readonly string[],
+): boolean {
+  if (within && grant.within && !grant.within.some((folder) => within.includes(folder))) return false;
   if (account !== undefined && (grant.account ?? account) !== account) return false;
   return Object.entries(args).every(([name, value]) => sameJson(member(grant.arguments ?? {}, name) ?? value, value));
 }

@@ -39,13 +39,14 @@ export function parseRest(code: string): JsonObject {
   throw new SetupError("--rest is damaged. Copy the whole command from the refusal.");
 }
 
-export function describeGrant(tool: string, { account, arguments: args = {}, expiresAt }: GrantTerms): string {
+export function describeGrant(tool: string, { account, arguments: args = {}, within, expiresAt }: GrantTerms): string {
   const values = Object.entries(args).map(([name, value]) =>
     value === null ? `${name} is absent` : `${name}=${JSON.stringify(value)}`,
   );
   return [
     `${tool} for ${account === undefined ? "any account" : `the account ${account}`}`,
     values.length > 0 ? `when ${values.join(" and ")}` : "with any arguments",
+    ...(within ? [`within ${within.join(" or ")}`] : []),
     `until ${expiresAt === undefined ? "revoked" : new Date(expiresAt).toISOString()}`,
   ].join(", ");
 }

@@ -1,72 +1,66 @@
 import { subscribe } from "node:diagnostics_channel";
+import { readFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
+import type { CallRequest } from "../../../core/call/host.ts";
 import { SetupError } from "../../../core/common/failure.ts";
+import { isJsonObject } from "../../../core/common/json.ts";
+import { parseJson } from "../../../core/common/parse.ts";
 import { decodeExact, printableJson } from "../../../core/common/text.ts";
-import type { Approval, ApprovalRequest } from "../../../core/gate/approval.ts";
-import type { Origin } from "../../../core/model/definition.ts";
-import { openHost } from "../../../node/open.ts";
 import { bundledOwner } from "../../../node/packages/bundled.ts";
-import { createEventDisplay } from "../events.ts";
-import { addHostOptions, type HostFlags, hostOptions } from "../options.ts";
-import { stopSignal } from "../stop.ts";
+import { addRunOptions, type RunFlags, runBatch } from "../run.ts";
 
-interface Flags extends HostFlags {
-  readonly origin: Origin;
-  readonly yes?: boolean;
-  readonly trace?: boolean;
+interface Flags extends RunFlags {
+  readonly batch?: string;
 }
-
-const INPUT_TAKEN = "toolcell: the parameters used up standard input. To be asked, give them as an argument.";
 
 export default function define(command: Command): void {
-  const origin = new Option("--origin <origin>", "who makes the call").choices(["loop_run", "product", "automation"]);
-  addHostOptions(command)
-    .description("Run one tool and print its result as JSON. Exits 0 if it succeeded, 1 if not.")
-    .argument("<capability>", "a tool's id, as `toolcell list` shows it")
+  addRunOptions(command)
+    .description("Run one tool, or a batch, and print the result as JSON. Exits 0 if every call succeeded, 1 if not.")
+    .argument("[capability]", "a tool's id, as `toolcell list` shows it")
     .argument("[json]", "its parameters; - reads them from standard input", "{}")
-    .addOption(origin.default("loop_run"))
-    .option("--yes", "approve this one call")
-    .option("--trace", "show each decision, request and log line on stderr")
-    .action(call);
+    .option("--batch <file>", "run a JSON array of { id, params }, with one question; - is standard input")
+    .action(async (capability: string | undefined, json: string, flags: Flags) => {
+      spareTheOptimiser();
+      if (capability !== undefined && flags.batch === undefined) return callOne(capability, json, flags);
+      if (capability === undefined && flags.batch !== undefined) return callMany(flags.batch, flags);
+      command.error("error: give either a capability or --batch");
+    });
 }
 
-async function call(capability: string, json: string, flags: Flags): Promise<void> {
-  spareTheOptimiser();
-  const params = json === "-" ? await readStandardInput() : json;
-  const { host, state } = await openHost({
-    ...hostOptions(flags),
-    packages: flags.package ?? bundledOwner(capability),
-  });
-  const approve = async (request: ApprovalRequest): Promise<Approval> => {
-    if (flags.yes && state.policy.allowYes) return true;
-    if (flags.yes) console.error("toolcell: the policy file does not let --yes approve a call.");
-    if (json !== "-") return (await import("../prompt.ts")).askOnTerminal(request);
-    if (process.stderr.isTTY) console.error(state.policy.allowYes ? `${INPUT_TAKEN} Or add --yes.` : INPUT_TAKEN);
-    return "unasked";
-  };
-  // Closing cancels the call, which then cleans up, is audited and reports.
-  stopSignal().then(() => host.close());
-  const display = createEventDisplay(flags.trace ?? false);
-  const result = await host.invoke(capability, params, {
-    origin: flags.origin,
-    account: flags.account,
-    approve,
-    onEvent: display.show,
-  });
-  display.clear();
+async function callOne(id: string, json: string, flags: Flags): Promise<void> {
+  const params = json === "-" ? await readText(json) : json;
+  const own = { ...flags, package: flags.package ?? bundledOwner(id), inputUsed: json === "-" };
+  const [result] = await runBatch(own, (host, options) => host.begin([{ id, params }], options));
   console.log(printableJson(result));
-  process.exitCode = result.ok ? 0 : 1;
-  await host.close();
+}
+
+async function callMany(file: string, flags: Flags): Promise<void> {
+  const calls = await parseBatch(await readText(file));
+  const results = await runBatch({ ...flags, inputUsed: file === "-" }, (host, options) => host.begin(calls, options));
+  console.log(printableJson(results));
+}
+
+async function parseBatch(text: string): Promise<CallRequest[]> {
+  const shape = '{ "id": "google-drive.get_file", "params": { … } }';
+  const calls = await parseJson(text, "The batch");
+  if (!Array.isArray(calls)) throw new SetupError(`The batch must be an array of calls such as ${shape}.`);
+  return calls.map((call, at) => {
+    const { id, params, ...others } = isJsonObject(call) ? call : {};
+    if (typeof id === "string" && Object.keys(others).length === 0) return { id, params: params ?? {} };
+    throw new SetupError(
+      `Call ${at + 1} of the batch must look like ${shape}, with no other member. Nothing was sent.`,
+    );
+  });
 }
 
 /** Strictly, or a file in another encoding would be uploaded with its accents lost. */
-async function readStandardInput(): Promise<string> {
-  const bytes = await (await import("node:stream/consumers")).buffer(process.stdin);
+async function readText(file: string): Promise<string> {
+  const bytes = file === "-" ? await (await import("node:stream/consumers")).buffer(process.stdin) : readFileSync(file);
   try {
     return decodeExact(bytes);
   } catch {
-    throw new SetupError("The parameters on standard input are not UTF-8. Save them as UTF-8. Nothing was sent.");
+    throw new SetupError(`${file === "-" ? "Standard input" : file} is not UTF-8. Save it as UTF-8. Nothing was sent.`);
   }
 }
 

@@ -9,6 +9,7 @@ import { shippedPath } from "../../../node/paths.ts";
 import { parseName } from "../../../state/names.ts";
 import { KEY_VARIABLE, type Launch, MCP_CLIENTS, type McpClient } from "../../mcp/client-config.ts";
 import { exportPlugins } from "../../onlyoffice/export.ts";
+import { bundledFolderIds } from "../folders.ts";
 import { addPackageOption, addServerOptions, hostOptions, type ServerFlags } from "../options.ts";
 
 type ExportFlags = ServerFlags & { readonly url?: URL };
@@ -101,6 +102,7 @@ function launchOf(flags: ServerFlags): Launch {
     endpoint: Object.entries(flags.endpoint ?? {}).map((pair) => pair.join("=")),
     files: flags.files?.map((folder) => resolve(folder)),
     account: flags.account,
+    within: flags.within && bundledFolderIds(flags.within),
   };
   const words = Object.entries(options).flatMap(([name, values = []]) =>
     [values].flat().flatMap((value) => [`--${name}`, value]),

@@ -10,7 +10,8 @@ import { parseName } from "../../../state/names.ts";
 import { loadPolicy } from "../../../state/policy/node/load.ts";
 import { parsePattern } from "../../../state/policy/pattern.ts";
 import { createPolicy } from "../../../state/policy/policy.ts";
-import { addPackageOption } from "../options.ts";
+import { bundledFolderIds } from "../folders.ts";
+import { addPackageOption, addWithinOption } from "../options.ts";
 import { addStoredOptions, asIdPattern, printLine, type StoredFlags, withStore } from "../stored.ts";
 import { collect, parseDuration } from "../values.ts";
 
@@ -19,6 +20,7 @@ interface Flags extends StoredFlags {
   readonly arg?: string[];
   readonly rest?: JsonObject;
   readonly account?: string;
+  readonly within?: string[];
   readonly package?: string[];
 }
 
@@ -30,6 +32,7 @@ export default function define(command: Command): void {
     .option("--arg <name=value>", "only when the argument has this value (repeatable)", collect)
     .option("--rest <code>", "more such values, as the command in a refusal gives them", parseRest)
     .option("--account <name>", "only for this account", parseName);
+  addWithinOption(command, "only for calls inside this folder");
   addStoredOptions(addPackageOption(command)).action(grant);
 }
 
@@ -43,6 +46,7 @@ async function grant(typed: string, flags: Flags): Promise<void> {
   const matches = await toolsMatching(packages, pattern, flags.arg);
   if (matches.length === 0) throw new SetupError(`No tool matches "${pattern}". \`toolcell list\` shows them.`);
   const expiresAt = flags.for === undefined ? undefined : Date.now() + flags.for;
+  const within = flags.within && bundledFolderIds(flags.within);
   let granted = 0;
   await withStore(flags, async (store) => {
     for (const { owner, tool, args, runsUnasked, refusal } of planGrants(matches, pattern, policy)) {
@@ -50,7 +54,7 @@ async function grant(typed: string, flags: Flags): Promise<void> {
         printLine(`Left out ${tool.id}: ${refusal}.`);
         continue;
       }
-      const terms = { account: flags.account, arguments: { ...args, ...flags.rest }, expiresAt };
+      const terms = { account: flags.account, arguments: { ...args, ...flags.rest }, within, expiresAt };
       await addGrant(store, flags.user, owner, tool, terms);
       printLine(`Granted ${describeGrant(tool.id, terms)}.`);
       if (runsUnasked) printLine("It only reads, so it runs unasked on any terms. The policy file can change that.");

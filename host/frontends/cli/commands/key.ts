@@ -3,22 +3,24 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { printableJson } from "../../../core/common/text.ts";
 import { parseName } from "../../../state/names.ts";
 import { issueKey, type KeyRecord, listKeys, revokeKeys } from "../../mcp/keys.ts";
-import { addStoreOption, runnable } from "../options.ts";
+import { bundledFolderIds } from "../folders.ts";
+import { addStoreOption, addWithinOption, runnable } from "../options.ts";
 import { withStore } from "../stored.ts";
 
 interface Flags {
   readonly store?: string;
   readonly json?: boolean;
+  readonly within?: string[];
 }
 
 export default function define(command: Command): void {
   command.description("Manage the bearer keys that `toolcell mcp --http` accepts.");
-  addStoreOption(command.command("issue"))
+  addWithinOption(addStoreOption(command.command("issue")), "confine the key to this folder")
     .description("Print a new key. Its holder acts with this user's accounts and grants.")
     .argument("<user>", "the name that login and grant take as --user", parseName)
     .action(issue);
   addStoreOption(command.command("list"))
-    .description("Show each key's id, user and date.")
+    .description("Show each key's id, date, user and folders.")
     .option("--json", "print JSON")
     .action(list);
   addStoreOption(command.command("revoke"))
@@ -28,8 +30,11 @@ export default function define(command: Command): void {
 }
 
 async function issue(user: string, flags: Flags): Promise<void> {
-  const { id, key } = await withStore(flags, (store) => issueKey(store, user));
-  console.error(`Key ${id} for ${user}. Copy it now: only its hash is kept.`);
+  const within = flags.within && bundledFolderIds(flags.within);
+  const { id, key } = await withStore(flags, (store) => issueKey(store, user, within));
+  console.error(
+    `Key ${id} for ${user}${within ? `, within ${within.join(", ")}` : ""}. Copy it now: only its hash is kept.`,
+  );
   console.log(key);
 }
 
@@ -49,6 +54,6 @@ async function revoke(idOrUser: string, flags: Flags): Promise<void> {
   for (const key of keys) console.log(`Revoked ${describe(key)}`);
 }
 
-function describe({ id, issuedAt, user }: KeyRecord): string {
-  return `${id}  ${issuedAt.slice(0, 10)}  ${user}`;
+function describe({ id, issuedAt, user, within }: KeyRecord): string {
+  return `${id}  ${issuedAt.slice(0, 10)}  ${user}${within ? `  within ${within.join(", ")}` : ""}`;
 }

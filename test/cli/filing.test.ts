@@ -1,0 +1,3 @@
+import { testFiling } from "../support/filing.ts";
+
+testFiling();
