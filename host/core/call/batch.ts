@@ -49,7 +49,7 @@ export class Batch {
       job.followsChange = job.resolver.plan.ids.some((id) => changed.has(id));
       for (const { subject, changes } of job.resolver.plan.writes) if (changes) changed.add(subject);
     }
-    if (!ignoreGrants) await this.collect();
+    if (!ignoreGrants && this.#stages.state.waiting) await this.collect();
     return this;
   }
 
@@ -124,7 +124,7 @@ export class Batch {
 
   /** Runs the calls that may run, and gives a result for each call. A question that is still open is posted. */
   async run(): Promise<Result[]> {
-    const id = this.#requestId ?? (await this.post());
+    const id = this.#requestId ?? (this.#jobs.some(isOpen) ? await this.post() : undefined);
     for (const job of this.#jobs) {
       if (!job.waits || job.result) continue;
       if (id && job.answer === "unasked") await job.suspend(waitingFailure(job, id));
@@ -154,10 +154,12 @@ export class Batch {
 
   async #askAbout(jobs: readonly Job[], ask: () => Promise<BatchApproval> | BatchApproval): Promise<void> {
     try {
-      // A call that turns out sure to fail ends alone, so only the end of them all stops the wait.
-      const ended = Promise.all(jobs.map(({ call }) => new Promise((resolve) => call.deadline.onEnd(resolve))));
-      if (jobs.every(({ call }) => call.deadline.reason)) return;
-      const answer = await Promise.race([ask(), ended.then(() => "unasked" as const)]);
+      const answer = await new Promise<BatchApproval>((resolve, reject) => {
+        // A call that turns out sure to fail ends alone, so only the end of them all stops the wait.
+        let left = jobs.length;
+        for (const { call } of jobs) call.deadline.onEnd(() => --left === 0 && resolve("unasked"));
+        if (left > 0) Promise.resolve(ask()).then(resolve, reject);
+      });
       for (const [at, job] of jobs.entries())
         this.#note(job, Array.isArray(answer) ? (answer[at] ?? false) : (answer as Approval));
     } catch (error) {

@@ -109,7 +109,7 @@ export class Job {
     if (signal) deadline.onEnd(onAbort(signal, () => deadline.end(CANCELLED)));
     const prepared = await deadline.race(prepare(entry, params, this.#caller, this.#host));
     this.entry = entry;
-    this.call = { ...prepared, deadline, emit: (event) => this.#emit(event) };
+    this.call = Object.assign(prepared, { deadline, emit: (event: CallEvent) => this.#emit(event) });
     this.resolver = new Resolver(this.call, entry.definitions, lookups, since);
     this.resolver.isUndo = this.inverse !== undefined;
   }
@@ -149,12 +149,7 @@ export class Job {
 
   /** Puts a request or a service that is about to write on record. If it rejects, the write must not be made. */
   async recordWrite(write: WriteEvent): Promise<void> {
-    const entry = this.#entry();
-    await this.#audit?.recordWrite(
-      write.type === "service"
-        ? { ...entry, services: [...entry.services, write.alias] }
-        : { ...entry, requests: [...entry.requests, requestRecord(write)] },
-    );
+    await this.#audit?.recordWrite(this.#entry(write));
   }
 
   #resultOf({ kind, code, message }: CallError): Result {
@@ -184,7 +179,8 @@ export class Job {
     }
   }
 
-  #entry(): AuditEntry {
+  /** With `write`, the entry ends in that request or service. */
+  #entry(write?: WriteEvent): AuditEntry {
     const call: Call | undefined = this.call;
     const failure = this.result?.ok === false && this.decision !== "waiting" ? this.result.error : undefined;
     const ids: JsonObject = {};
@@ -201,8 +197,8 @@ export class Job {
       origin: this.#caller.origin,
       ids,
       decision: this.decision,
-      requests: this.#requests,
-      services: this.#services,
+      requests: write?.type === "request" ? [...this.#requests, requestRecord(write)] : this.#requests,
+      services: write?.type === "service" ? [...this.#services, write.alias] : this.#services,
       failure: failure && { kind: failure.kind, code: failure.code },
       durationMs: performance.now() - this.#startedAt,
     };
@@ -213,7 +209,11 @@ function requestRecord({ method, url, route, status, failure }: RequestRecord): 
   return { method, url: truncate(url, 500), route, status, failure };
 }
 
-/** Twelve letters and digits, from 60 random bits. */
+/** Twelve letters and digits, from 60 random bits. It names a call and guards nothing, so it need not be secret. */
 function newId(): string {
-  return Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => (byte % 32).toString(32)).join("");
+  const half = (): string =>
+    Math.floor(Math.random() * 2 ** 30)
+      .toString(32)
+      .padStart(6, "0");
+  return half() + half();
 }

@@ -16,7 +16,7 @@ export function invalidParameters(message: string): CallError {
 /** The arguments as the guest gets them: a withheld text is empty. */
 export function guestParams(args: JsonObject, { withheld = [] }: ToolDefinition): string {
   const hidden = withheld.filter((name) => typeof member(args, name) === "string");
-  return JSON.stringify({ ...args, ...Object.fromEntries(hidden.map((name) => [name, ""])) });
+  return JSON.stringify(Object.assign({}, args, ...hidden.map((name) => ({ [name]: "" }))));
 }
 
 /** A withheld text counts toward the limit too. */

@@ -43,9 +43,15 @@ export async function prepare(
   const credentials: HeldCredential[] = [];
   let signInFailure: CallError | undefined;
   for (const need of tool.credentials) {
-    const query = { package: entry.package, need, user, account: caller.account };
+    const query = {
+      package: entry.package,
+      need,
+      user,
+      account: caller.account,
+      endpoint: network.endpoints[need.audience],
+    };
     try {
-      const credential = await state.credentials.find({ ...query, endpoint: network.endpoints[need.audience] });
+      const credential = await state.credentials.find(query);
       credentials.push({ need, credential });
     } catch (error) {
       if (!(error instanceof CallError) || error.kind !== "auth_required") throw error;

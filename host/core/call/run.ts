@@ -17,19 +17,27 @@ export interface Stages extends Executor, JobHost {
 }
 
 /** Starts the jobs in order. `work` must not reject. */
-export async function sideBySide(jobs: readonly Job[], work: (job: Job) => Promise<unknown>): Promise<void> {
+export function sideBySide(jobs: readonly Job[], work: (job: Job) => Promise<unknown>): Promise<unknown> {
+  if (jobs.length === 1) return work(jobs[0] as Job);
   const queue = jobs.values();
   const worker = async (): Promise<void> => {
     for (const job of queue) await work(job);
   };
-  await Promise.all(jobs.slice(0, SIDE_BY_SIDE).map(worker));
+  return Promise.all(jobs.slice(0, SIDE_BY_SIDE).map(worker));
 }
 
-export async function runJobs(jobs: readonly Job[], decidedAt: number, stages: Stages): Promise<void> {
+export function runJobs(jobs: readonly Job[], decidedAt: number, stages: Stages): Promise<void> {
+  const [only] = jobs;
+  const isAlone = only && jobs.length === 1 && !only.result && !only.inverse && !usesFacts(only, stages);
+  if (!isAlone) return runInOrder(jobs, decidedAt, stages);
+  return only.finish(() => runJob(only, new Supervisor(only, stages.state, decidedAt, undefined), undefined, stages));
+}
+
+async function runInOrder(jobs: readonly Job[], decidedAt: number, stages: Stages): Promise<void> {
   const batch = jobs.length > 1 ? jobs[0]?.id : undefined;
   const folders = new Map<Job, boolean | undefined>();
   await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job, stages))));
-  const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job), stages))]));
+  const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job)))]));
   await sideBySide(jobs, async (job) => {
     const place = places.get(job);
     await job.waitFor(place?.turn);
@@ -81,8 +89,8 @@ function subjectsOf({ resolver }: Job): string[] {
   return resolver.plan.writes.flatMap(({ subject, changes }) => (changes && subject) || []);
 }
 
-function claimsOf(job: Job, batch: string | undefined, isFolder: boolean | undefined, stages: Stages): Claims {
-  if (job.result || (!batch && !usesFacts(job, stages))) return { exclusive: [], shared: [] };
+function claimsOf(job: Job, batch: string | undefined, isFolder: boolean | undefined): Claims {
+  if (job.result) return { exclusive: [], shared: [] };
   const { call, resolver, readOnly, inverse } = job;
   const { plan } = resolver;
   const named = Object.keys(call.tool.ids)

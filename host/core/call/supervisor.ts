@@ -36,7 +36,8 @@ export class Supervisor implements Oversight {
 
   /** Rejects if the call may no longer run. False if it is a step of an undo that has nothing left to do. */
   async check(maxAgeMs: number = FRESH_MS): Promise<boolean> {
-    const { inverse, call } = this.#job;
+    const { inverse, call, grant, shown } = this.#job;
+    if (!inverse && !grant && !shown && !this.#recorder && call.within.length === 0) return true;
     const resolver = this.#job.resolver.since(Math.max(this.#decidedAt, performance.now() - maxAgeMs));
     const [isNeeded = true, granted] = await Promise.all([
       inverse?.isNeeded(resolver),
@@ -63,8 +64,11 @@ export class Supervisor implements Oversight {
       new ConfinedListing(confinement, listing, attempt.url, get).read();
   }
 
-  async beforeWrite(write: WriteEvent): Promise<void> {
-    await this.#job.call.deadline.race(Promise.all([this.#job.recordWrite(write), this.#recorder?.writeAhead()]));
+  beforeWrite(write: WriteEvent): Promise<unknown> {
+    const audited = this.#job.recordWrite(write);
+    return this.#job.call.deadline.race<unknown>(
+      this.#recorder ? Promise.all([audited, this.#recorder.writeAhead()]) : audited,
+    );
   }
 
   noteReply(permit: Permit, body: Uint8Array): void {

@@ -2,32 +2,49 @@ import { CallError } from "./failure.ts";
 
 const FINISHED = new CallError("operation_failed", "cancelled", "The call is over.");
 
-/** The life of one call. Its signal aborts when time runs out, when the caller cancels, or when the call is over. */
+/**
+ * The life of one call. It ends when time runs out, when the caller cancels, or when the call is over.
+ * It keeps its own listeners, because making and aborting an `AbortSignal` costs a tenth of a small call.
+ */
 export class Deadline {
-  readonly #controller = new AbortController();
-  readonly signal: AbortSignal = this.#controller.signal;
   readonly #timeoutMs: number;
-  #expiresAt = Infinity;
+  readonly #listeners = new Set<(reason: CallError) => void>();
+  #controller: AbortController | undefined;
+  #reason: CallError | undefined;
+  #expiresAt: number;
   #leftAtPause = 0;
+  /** Moving the deadline leaves it alone: when it rings, it looks at the time again. */
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs;
-    this.#expireIn(timeoutMs);
+    this.#expiresAt = performance.now() + timeoutMs;
+    this.#setTimer(timeoutMs);
   }
 
   /** Why the call ended, once it has. */
   get reason(): CallError | undefined {
-    return this.signal.reason;
+    return this.#reason;
   }
 
   get remainingMs(): number {
     return this.#expiresAt - performance.now();
   }
 
+  /** Aborts when the call ends. */
+  get signal(): AbortSignal {
+    if (!this.#controller) {
+      this.#controller = new AbortController();
+      this.onEnd((reason) => this.#controller?.abort(reason));
+    }
+    return this.#controller.signal;
+  }
+
   end(reason: CallError): void {
+    if (this.#reason) return;
+    this.#reason = reason;
     clearTimeout(this.#timer);
-    this.#controller.abort(reason);
+    for (const listener of this.#listeners) listener(reason);
   }
 
   /** Stops the clock for good, and aborts whatever is still under way. */
@@ -37,11 +54,13 @@ export class Deadline {
 
   /** Calls `listener` when the call ends, at once if it has. Returns a function that unsubscribes. */
   onEnd(listener: (reason: CallError) => void): () => void {
-    return onAbort(this.signal, () => listener(this.signal.reason));
+    if (this.#reason) listener(this.#reason);
+    else this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
   }
 
   throwIfEnded(): void {
-    this.signal.throwIfAborted();
+    if (this.#reason) throw this.#reason;
   }
 
   /** Settles like `work`, or rejects as soon as the call ends. */
@@ -62,27 +81,33 @@ export class Deadline {
 
   /** Stops the clock while the call waits for a person, or for its turn in a batch. Cancelling still works. */
   pause(): void {
-    clearTimeout(this.#timer);
     this.#leftAtPause = this.remainingMs;
+    this.#expiresAt = Infinity;
   }
 
   resume(): void {
-    this.#expireIn(this.#leftAtPause);
+    this.#expiresAt = performance.now() + this.#leftAtPause;
+    if (!this.#timer) this.#setTimer(this.#leftAtPause);
   }
 
   /** Starts the clock afresh, so that a transfer is timed by its stalls and not by its length. */
   noteProgress(): void {
-    this.#expireIn(this.#timeoutMs);
+    this.#expiresAt = performance.now() + this.#timeoutMs;
   }
 
-  #expireIn(ms: number): void {
-    if (this.reason) return;
-    clearTimeout(this.#timer);
-    this.#expiresAt = performance.now() + ms;
-    this.#timer = setTimeout(() => {
+  #setTimer(ms: number): void {
+    if (!this.#reason) this.#timer = setTimeout(() => this.#ring(), ms);
+  }
+
+  #ring(): void {
+    const { remainingMs } = this;
+    this.#timer = undefined;
+    if (remainingMs === Infinity) return;
+    if (remainingMs > 0) this.#setTimer(remainingMs);
+    else {
       const message = `The call did not finish within ${this.#timeoutMs} ms. Try again, or ask for less at once.`;
       this.end(new CallError("executor", "timeout", message));
-    }, ms);
+    }
   }
 }
 

@@ -50,7 +50,7 @@ export interface Oversight {
   /** Rejects if the call's folders do not allow the request. Gives a reader if its reply must be filtered. */
   admit(attempt: Attempt): Promise<ListingReader | undefined>;
   /** Puts a write on record. If it rejects, the write must not be made. */
-  beforeWrite(write: WriteEvent): Promise<void>;
+  beforeWrite(write: WriteEvent): Promise<unknown>;
   /** Rejects if what the gate decided no longer holds, by facts no older than `maxAgeMs`. */
   recheck(maxAgeMs?: number): Promise<void>;
   noteReply(permit: Permit, body: Uint8Array): void;

@@ -58,7 +58,9 @@ export function questionFor(job: Job, preview: () => Promise<Preview>): Approval
     packageDigest: call.package.definition.digest,
     canRemember: canRemember(job),
     preview,
-    signal: call.deadline.signal,
+    get signal(): AbortSignal {
+      return call.deadline.signal;
+    },
   };
 }
 

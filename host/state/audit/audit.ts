@@ -70,7 +70,10 @@ export function createAudit(store: Store): Audit {
       writing.add(entry.id);
       // Only the new request, or a call with many writes would store the first ones over and over.
       const requests = entry.requests.slice(-1).filter(({ status, failure }) => (status ?? failure) === undefined);
-      await store.appendAudit({ ...recordOf(entry), requests, unfinished: true }, { user: entry.user, flush: true });
+      await store.appendAudit(Object.assign(recordOf(entry), { requests, unfinished: true }), {
+        user: entry.user,
+        flush: true,
+      });
     },
     record(entry) {
       const appends = appendsFor(store, recordOf(entry), writing.delete(entry.id));
@@ -94,7 +97,7 @@ export async function recordChange(store: Store, change: OperatorAction): Promis
 }
 
 function recordOf(entry: AuditEntry): AuditRecord {
-  return { version: 1, time: new Date().toISOString(), event: "call", ...entry };
+  return Object.assign({ version: 1, time: new Date().toISOString(), event: "call" } as const, entry);
 }
 
 /** The own log comes first, since a reader looks there to see whether a write has finished. */
