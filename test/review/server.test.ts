@@ -8,6 +8,7 @@ import { isPageOpen } from "../../host/frontends/review/presence.ts";
 import { issueLink } from "../../host/frontends/review/sessions.ts";
 import { hasDesktop } from "../../host/node/browser.ts";
 import { openHost } from "../../host/node/open.ts";
+import { createHistory } from "../../host/state/history/history.ts";
 import { eventually, headersFor, send } from "../mcp/support.ts";
 import { toolcell } from "../support/cli.ts";
 import { ask, callOf, fakeBrowser, linkFor, openHome, post, signIn, take } from "./support.ts";
@@ -23,10 +24,10 @@ async function hostIn(home) {
   return { host, store: state.store };
 }
 
-async function teamServer() {
+async function teamServer(mcp = {}) {
   const state = await openHome();
   const options = { address: "127.0.0.1", port: 0, hostnames: ["mcp.example.com"], maxRequests: 10 };
-  const listener = await listen(await hostIn(state.home), options);
+  const listener = await listen({ ...(await hostIn(state.home)), ...mcp }, options);
   let drained;
   const drain = () => (drained ??= listener.drain(60_000));
   onTestFinished(drain);
@@ -117,6 +118,21 @@ describe("beside /mcp", () => {
     await ask(url, bo, "revoke", { ids: [grant.id] });
     expect((await ask(url, ana, "grants")).json).toEqual([grant]);
     expect((await ask(url, ana, "arguments", { id, call: 0 })).json).toContain("Salaries");
+  });
+
+  test("a change is listed and undone only by its own user, and not on a read-only server", async () => {
+    const { url, store, session } = await teamServer({ readOnly: true });
+    const open = await teamServer();
+    const step = { tool: "google-drive.restore_file", args: { file_id: "a" }, expect: {}, done: {}, removes: false };
+    const traits = { time: new Date().toISOString(), sequence: 0, within: [], ids: [], unconfirmed: false };
+    const change = { ...traits, id: "c1", user: "ana", tool: "google-drive.trash_file", text: "Trash", steps: [step] };
+    for (const each of [store, open.store]) await createHistory(each.expiring).put(change);
+    const bo = await open.session("bo");
+    expect((await ask(open.url, await open.session("ana"), "history")).json).toMatchObject([{ id: "c1" }]);
+    expect((await ask(open.url, bo, "history")).json).toEqual([]);
+    const reasonOf = async (...request) => (await ask(...request, "undo", { ids: ["c1"] })).json.outcomes[0].reason;
+    expect(await reasonOf(open.url, bo)).toContain("has no change");
+    expect(await reasonOf(url, await session("ana"))).toContain("read-only");
   });
 
   test("signing a person out also ends the reply that waits for news", async () => {

@@ -94,5 +94,7 @@ function describe({ id, postedAt, summary }: WaitingRequest): string {
 }
 
 function details({ calls }: WaitingRequest): string {
-  return calls.map((call, at) => `${at + 1}. ${call.tool} ${printableJson(call.arguments)}`).join("\n");
+  return calls
+    .map((call, at) => `${at + 1}. ${printableLines(call.preview.text)}\n${call.tool} ${printableJson(call.arguments)}`)
+    .join("\n\n");
 }

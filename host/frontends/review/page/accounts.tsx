@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { request } from "./client.ts";
 import { useLoaded } from "./hooks.ts";
-import { Empty, WhenLoaded } from "./parts.tsx";
+import { Disclosure, Empty, WhenLoaded } from "./parts.tsx";
 
 export function AccountsView(): VNode {
   return (
@@ -18,9 +18,12 @@ export function AccountsView(): VNode {
                 <h2>{identity ?? name}</h2>
                 <p class="meta">
                   <span class="tag">{vendor}</span>
+                  <span>Account “{name}”</span>
                   {needsSignIn && <span class="tag danger">Sign in again</span>}
                 </p>
-                <p class="lines">{details.join("\n")}</p>
+                <Disclosure label="Access and details">
+                  <pre>{details.join("\n")}</pre>
+                </Disclosure>
               </li>
             ))}
           </ul>

@@ -3,7 +3,7 @@ import { messageOf } from "../../../core/common/failure.ts";
 import type { GrantView } from "../protocol.ts";
 import { request } from "./client.ts";
 import { useLoaded } from "./hooks.ts";
-import { Empty, type Say, WhenLoaded } from "./parts.tsx";
+import { Empty, localTime, type Say, WhenLoaded } from "./parts.tsx";
 
 export function GrantsView({ say }: { say: Say }): VNode {
   const loaded = useLoaded(() => request("grants", {}));
@@ -38,7 +38,7 @@ export function GrantsView({ say }: { say: Say }): VNode {
                 <li key={grant.id} class="row">
                   <div id={`grant-${grant.id}`}>
                     <h2>{grant.tool}</h2>
-                    <p class="lines">{grant.terms}</p>
+                    <p class="lines">{grant.terms.replace(/(?<=until )\d\S+Z$/, localTime)}</p>
                   </div>
                   <button
                     type="button"

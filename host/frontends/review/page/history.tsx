@@ -3,11 +3,10 @@ import { useState } from "preact/hooks";
 import type { ChangeView } from "../protocol.ts";
 import { request } from "./client.ts";
 import { useLoaded } from "./hooks.ts";
-import { count, Disclosure, Empty, When, WhenLoaded } from "./parts.tsx";
+import { Disclosure, Empty, When, WhenLoaded } from "./parts.tsx";
 import { UndoDialog } from "./undo.tsx";
 
 const GROUPS_AT_A_TIME = 50;
-const CHANGES_UNFOLDED = 5;
 
 type Undo = (changes: readonly ChangeView[]) => void;
 
@@ -58,7 +57,10 @@ function BatchRow({ changes, undo }: { changes: [ChangeView, ...ChangeView[]]; u
     <li>
       <div class="row">
         <div>
-          <h2>A batch of {count(changes.length, "change")}</h2>
+          <h2>Batch of {changes.length} changes</h2>
+          <p class="lines">
+            {changes[0].text}, and {changes.length - 1} more
+          </p>
           <p class="meta">
             <When time={changes[0].time} />
             {undone > 0 && <span class="tag">{left.length === 0 ? "Undone" : `${undone} undone`}</span>}
@@ -70,7 +72,7 @@ function BatchRow({ changes, undo }: { changes: [ChangeView, ...ChangeView[]]; u
           </button>
         )}
       </div>
-      <Disclosure label="Its changes" open={changes.length <= CHANGES_UNFOLDED}>
+      <Disclosure label="See each change">
         <ul class="rows nested">
           {changes.map((change) => (
             <ChangeRow key={change.id} change={change} undo={undo} />

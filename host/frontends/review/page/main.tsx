@@ -16,7 +16,8 @@ const VIEWS = ["Waiting", "History", "Grants", "Accounts"] as const;
 const MESSAGE_LASTS_MS = 8000;
 
 function Page(): VNode {
-  const { status, user, requests } = useInbox();
+  const inbox = useInbox();
+  const { status, user, requests } = inbox;
   const [view, setView] = useState<(typeof VIEWS)[number]>("Waiting");
   const [message, setMessage] = useState<{ text: string }>();
   const heading = useRef<HTMLHeadingElement>(null);
@@ -74,7 +75,7 @@ function Page(): VNode {
             the person who runs it.
           </Empty>
         )}
-        {isSignedIn && view === "Waiting" && <WaitingView requests={requests} say={say} />}
+        {isSignedIn && view === "Waiting" && <WaitingView inbox={inbox} say={say} />}
         {isSignedIn && view === "History" && <HistoryView />}
         {isSignedIn && view === "Grants" && <GrantsView say={say} />}
         {isSignedIn && view === "Accounts" && <AccountsView />}

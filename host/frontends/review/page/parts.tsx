@@ -11,10 +11,13 @@ export function count(amount: number, noun: string): string {
 }
 
 export function When({ time }: { time: number | string }): VNode {
+  return <time dateTime={new Date(time).toISOString()}>{localTime(time)}</time>;
+}
+
+export function localTime(time: number | string): string {
   const date = new Date(time);
   const isToday = date.toDateString() === new Date().toDateString();
-  const text = date.toLocaleString(undefined, { timeStyle: "short", ...(!isToday && { dateStyle: "medium" }) });
-  return <time dateTime={date.toISOString()}>{text}</time>;
+  return date.toLocaleString(undefined, { timeStyle: "short", ...(!isToday && { dateStyle: "medium" }) });
 }
 
 export function Empty({ title, children }: { title: string; children: ComponentChildren }): VNode {
@@ -27,10 +30,10 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 }
 
 /** Its content is made only once it is opened. */
-export function Disclosure(props: { label: string; open?: boolean; children: ComponentChildren }): VNode {
-  const [isOpen, setOpen] = useState(props.open ?? false);
+export function Disclosure(props: { label: string; children: ComponentChildren }): VNode {
+  const [isOpen, setOpen] = useState(false);
   return (
-    <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>{props.label}</summary>
       {isOpen && props.children}
     </details>

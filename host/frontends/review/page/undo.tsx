@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../core/common/failure.ts";
 import type { ChangeView, Outcome, UndoView } from "../protocol.ts";
 import { request } from "./client.ts";
-import { count, Problem } from "./parts.tsx";
+import { count, Disclosure, Problem } from "./parts.tsx";
 import { PreviewLines } from "./preview.tsx";
 
 interface Props {
@@ -40,7 +40,7 @@ export function UndoDialog({ changes, onRun, onClose }: Props): VNode {
   const offer = view && "preview" in view ? view : undefined;
   return (
     <dialog ref={dialog} class="card" aria-labelledby="undo-title" onClose={onClose}>
-      <div aria-live="polite">
+      <div class="scrolls" aria-live="polite">
         {view && "outcomes" in view ? (
           <Outcomes changes={changes} outcomes={view.outcomes} />
         ) : (
@@ -48,6 +48,15 @@ export function UndoDialog({ changes, onRun, onClose }: Props): VNode {
             <h2 id="undo-title">Undo {count(changes.length, "change")}?</h2>
             {offer && <PreviewLines lines={offer.preview.text.replace(/^To undo:\s/, "").split("\n")} />}
             {!offer && isBusy && <p class="muted">Looking at how things stand now…</p>}
+            {offer && changes.length > 1 && (
+              <Disclosure label="The changes to undo">
+                <ul class="rows nested">
+                  {changes.map((change) => (
+                    <li>{change.text}</li>
+                  ))}
+                </ul>
+              </Disclosure>
+            )}
           </>
         )}
       </div>

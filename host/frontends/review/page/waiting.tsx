@@ -3,11 +3,12 @@ import { useState } from "preact/hooks";
 import { messageOf } from "../../../core/common/failure.ts";
 import type { RequestView } from "../protocol.ts";
 import { request } from "./client.ts";
-import { useLoaded, useSteady } from "./hooks.ts";
+import { type Inbox, useLoaded, useSteady } from "./hooks.ts";
 import { count, Disclosure, Empty, type Say, When, WhenLoaded } from "./parts.tsx";
 import { footerOf, PreviewLines } from "./preview.tsx";
 
-export function WaitingView({ requests, say }: { requests: readonly RequestView[]; say: Say }): VNode {
+export function WaitingView({ inbox, say }: { inbox: Inbox; say: Say }): VNode {
+  const { requests, departures } = inbox;
   if (requests.length === 0) {
     return (
       <Empty title="Nothing is waiting">
@@ -22,8 +23,8 @@ export function WaitingView({ requests, say }: { requests: readonly RequestView[
     );
   return (
     <>
-      {requests.map((view, at) => (
-        <RequestCard key={view.id} view={view} position={at} say={say} />
+      {requests.map((view) => (
+        <RequestCard key={view.id} view={view} departures={departures} say={say} />
       ))}
       {requests.length > 2 && (
         <div class="actions">
@@ -36,11 +37,11 @@ export function WaitingView({ requests, say }: { requests: readonly RequestView[
   );
 }
 
-function RequestCard({ view, position, say }: { view: RequestView; position: number; say: Say }): VNode {
+function RequestCard({ view, departures, say }: { view: RequestView; departures: number; say: Say }): VNode {
   const { id, summary, calls } = view;
   const [ticked, setTicked] = useState(calls.map(() => true));
   const [isBusy, setBusy] = useState(false);
-  const isSteady = useSteady(String(position));
+  const isSteady = useSteady(departures);
   const chosen = ticked.filter(Boolean).length;
   const canApprove = isSteady && !isBusy && chosen > 0;
 
