@@ -144,6 +144,16 @@ describe("beside /mcp", () => {
     expect((await held).status).toBe(401);
   });
 
+  test("revoking all of a user's keys signs them out, and revoking one key does not", async () => {
+    const { url, env, store, session } = await teamServer();
+    const [{ id }, token] = [await issueKey(store, "ana"), await session("ana"), await issueKey(store, "ana")];
+    const statusAfter = async (name) => {
+      await toolcell(["key", "revoke", name], { env });
+      return (await ask(url, token, "grants")).status;
+    };
+    expect([await statusAfter(id), await statusAfter("ana")]).toEqual([200, 401]);
+  });
+
   test("an open page does not hold up a server that stops", async () => {
     const { url, store, session, drain } = await teamServer();
     const held = ask(url, await session("ana"), "waiting", { known: [] });

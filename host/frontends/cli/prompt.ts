@@ -49,7 +49,7 @@ export async function askOnTerminal(
 }
 
 /** The first line and the warnings again, if the preview is so long that they have left the screen. */
-function reminderOf({ text }: Preview): string {
+export function reminderOf({ text }: Preview): string {
   const { rows = 24, columns = 80 } = process.stderr;
   const lines = text.split("\n");
   const height = lines.reduce((sum, line) => sum + Math.ceil((line.length + 1) / (columns || 80)), 0);

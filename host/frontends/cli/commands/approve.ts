@@ -7,7 +7,7 @@ import { createPolicy } from "../../../state/policy/policy.ts";
 import type { WaitingRequest } from "../../../state/waiting/records.ts";
 import type { Waiting } from "../../../state/waiting/waiting.ts";
 import { runnable } from "../options.ts";
-import { askLine, canAsk } from "../prompt.ts";
+import { askLine, canAsk, reminderOf } from "../prompt.ts";
 import { addStoredOptions, type StoredFlags } from "../stored.ts";
 import { findRequest, giveAnswer, userFlag, withWaiting } from "../waiting.ts";
 
@@ -67,7 +67,9 @@ async function ask(request: WaitingRequest): Promise<boolean[] | "later" | "quit
   const { calls } = request;
   const choices = `[y]es, [n]o, ${calls.length > 1 ? "[c]hoose calls, " : ""}[d]etails or [L]ater? `;
   for (let text = describe(request); ; text = `${details(request)}\n\n${describe(request)}`) {
-    const answer = (await askLine(`\n${text}\n${choices}`))?.toLowerCase();
+    const answer = (
+      await askLine(`\n${text}\n${printableLines(reminderOf(request.summary))}${choices}`)
+    )?.toLowerCase();
     if (answer === undefined) return "quit";
     if (/^(y|yes|n|no)$/.test(answer)) return calls.map(() => answer.startsWith("y"));
     if (/^c(hoose)?$/.test(answer)) return choose(request);

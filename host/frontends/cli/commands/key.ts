@@ -3,6 +3,7 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { printableJson } from "../../../core/common/text.ts";
 import { parseName } from "../../../state/names.ts";
 import { issueKey, type KeyRecord, listKeys, revokeKeys } from "../../mcp/keys.ts";
+import { signOut } from "../../review/sessions.ts";
 import { bundledFolderIds } from "../folders.ts";
 import { addStoreOption, addWithinOption, runnable } from "../options.ts";
 import { withStore } from "../stored.ts";
@@ -48,7 +49,13 @@ async function list(flags: Flags): Promise<void> {
 }
 
 async function revoke(idOrUser: string, flags: Flags): Promise<void> {
-  const keys = await withStore(flags, (store) => revokeKeys(store, idOrUser.trim().toLowerCase()));
+  const name = idOrUser.trim().toLowerCase();
+  const keys = await withStore(flags, async (store) => {
+    const revoked = await revokeKeys(store, name);
+    // Someone who loses all their keys must not go on reading and undoing through the review page.
+    if (await signOut(store, name)) console.log(`Signed ${name} out of the review page everywhere.`);
+    return revoked;
+  });
   // Not quoted back, in case it is the key itself.
   if (keys.length === 0) throw new SetupError("No key has that id or user. To see them: toolcell key list");
   for (const key of keys) console.log(`Revoked ${describe(key)}`);
