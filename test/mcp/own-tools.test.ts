@@ -91,6 +91,12 @@ test.each([
   expect([codesOf(result), drive.requests]).toEqual([Array(3).fill("unknown_capability"), []]);
 });
 
+test("a batch is no way to a tool that is hidden from models", async () => {
+  const folder = packageFolder(await guest(succeed()), { tool: { visibility: "api" } });
+  const { batch } = await setUp({ packages: [folder] });
+  expect(codesOf(await batch({ tool: "tiny.run" }, { tool: "tiny_run" }))).toEqual(Array(2).fill("unknown_capability"));
+});
+
 test("a batch holds none of Toolcell's own tools, and at most 500 calls", async () => {
   const { batch, drive } = await setUp();
   const nested = await batch(
@@ -142,6 +148,14 @@ test("undo takes a batch by its id, and repeating it goes no further back", asyn
     "Kept",
   ]);
   expect(codesOf(await call("toolcell_undo", { ids: "nothing" }))).toEqual(["unknown_change"]);
+});
+
+test("undoing the first change of a batch leaves the others", async () => {
+  const { call, batch, drive } = await setUp();
+  await batch(rename("notes", "a"), rename("contract", "b"));
+  const { changes } = (await call("toolcell_history")).output;
+  await call("toolcell_undo", { ids: [changes.find(({ text }) => text.includes("notes")).id] });
+  expect([drive.file("notes").name, drive.file("contract").name]).toEqual(["notes.md", "b"]);
 });
 
 test.each([

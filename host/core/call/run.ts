@@ -34,7 +34,8 @@ export function runJobs(jobs: readonly Job[], decidedAt: number, stages: Stages)
 }
 
 async function runInOrder(jobs: readonly Job[], decidedAt: number, stages: Stages): Promise<void> {
-  const batch = jobs.length > 1 ? jobs[0]?.id : undefined;
+  // It differs from the id of each call, since an undo takes both kinds.
+  const batch = jobs.length > 1 ? `batch-${jobs[0]?.id}` : undefined;
   const folders = new Map<Job, boolean | undefined>();
   await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job, stages))));
   const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job)))]));

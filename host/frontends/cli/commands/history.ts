@@ -30,7 +30,7 @@ async function history(flags: Flags): Promise<void> {
   for (const [at, change] of changes.entries()) {
     const { batch, id, time, text } = change;
     const isGrouped = batch !== undefined && [changes[at - 1], changes[at + 1]].some((near) => near?.batch === batch);
-    if (isGrouped && changes[at - 1]?.batch !== batch) printLine(`Batch ${batch}:`);
+    if (isGrouped && changes[at - 1]?.batch !== batch) printLine(`${batch}:`);
     printLine(`${isGrouped ? "  " : ""}${id}  ${time.slice(0, 19)}Z  ${text}${noteOn(change)}`);
   }
   console.error(runnable("To take back a change or a batch, run: toolcell undo ID", flags));
