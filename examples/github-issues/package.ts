@@ -16,7 +16,14 @@ definePackage({
       fields: [{ handle: "github_token", label: "Personal access token" }],
     },
   },
-  ids: { name: { characters: "-_." } },
+  ids: { name: { characters: "-_." }, issue: { characters: "" } },
+  // The host sends this itself, to tell the person which issue a number means.
+  resources: {
+    issue: {
+      lookups: { issue: { url: "https://api.github.com/repos/{owner}/{repo}/issues/{id}" } },
+      facts: { name: "issue.title", state: "issue.state", body: "issue.body || ''" },
+    },
+  },
   headers: { accept: "application/vnd.github+json", "x-github-api-version": "2022-11-28" },
   throttled: { "403": ["rate limit"] },
 });

@@ -1,5 +1,6 @@
 import type { Service, ServiceContext, Services } from "../core/call/service.ts";
 import type { Json, JsonObject } from "../core/common/json.ts";
+import type { Call } from "../core/model/call.ts";
 import { ErrorReply } from "./error-reply.ts";
 import type { NodeServiceOptions } from "./options.ts";
 
@@ -13,11 +14,21 @@ type Run = Service["run"];
 /** The services that need Node. Each loads its code on first use. */
 export function createNodeServices(options: NodeServiceOptions): NodeServices {
   const closed = new AbortController();
+  const checkPath = async (call: Call, alias: string): Promise<unknown> => {
+    const { approvedSetting, permittedPath } = await import("./transfer/paths.ts");
+    return approvedSetting(call, alias, "path") !== undefined && permittedPath(options, call, alias);
+  };
   return {
     services: {
       documents: service(false, async () => (await import("./documents/read.ts")).createReader(closed.signal)),
-      save: service(true, async () => (await import("./transfer/save.ts")).save.bind(undefined, options)),
-      upload: service(true, async () => (await import("./transfer/upload.ts")).upload.bind(undefined, options)),
+      save: {
+        ...service(true, async () => (await import("./transfer/save.ts")).save.bind(undefined, options)),
+        check: (call) => checkPath(call, "save"),
+      },
+      upload: {
+        ...service(true, async () => (await import("./transfer/upload.ts")).upload.bind(undefined, options)),
+        check: (call) => checkPath(call, "upload"),
+      },
       relay: service(true, async () => (await import("./transfer/relay.ts")).relay),
     },
     close: async () => closed.abort(),

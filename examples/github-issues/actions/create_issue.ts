@@ -16,6 +16,7 @@ const create = route<Issue>("POST /repos/{owner}/{repo}/issues", {
 });
 
 action({
+  preview: [{ text: "Open the issue {title} in {repo}", many: "Open {count} issues in {repo}" }],
   examples: [{ prompt: "Report the broken login", arguments: { owner: "example", repo: "app", title: "Login fails" } }],
 });
 

@@ -2,7 +2,7 @@ import { action, invalidParameters, route } from "toolcell/guest/sdk";
 import { Issue, OneIssue, Repository } from "../issue";
 
 class Input extends Repository {
-  /** @minimum 1 */
+  /** @minimum 1 @id issue */
   number!: i32;
   /** @minLength 1 @maxLength 256 */
   title: string | null = null;
@@ -19,6 +19,25 @@ const update = route<Issue>("PATCH /repos/{owner}/{repo}/issues/{number}", {
 });
 
 action({
+  preview: [
+    { when: "state", text: "Mark the issue {number} in {repo} as {state}", many: "Mark {count} issues as {state}" },
+    { when: "title", text: "Retitle the issue {number} in {repo} as {title}" },
+    { when: "body", text: "Rewrite the issue {number} in {repo}", diff: { before: "number.body", after: "body" } },
+    { when: "labels", text: "Label the issue {number} in {repo} as {labels}" },
+  ],
+  undo: [
+    {
+      when: "state",
+      action: "update_issue",
+      arguments: { owner: "{owner}", repo: "{repo}", number: "{number}", state: "{number.state}" },
+      expect: { "number.state": "{state}" },
+      done: { "number.state": "{number.state}" },
+    },
+    // A step with no action says that these changes cannot be undone.
+    { when: "title" },
+    { when: "body" },
+    { when: "labels" },
+  ],
   examples: [{ prompt: "Close issue 7", arguments: { owner: "example", repo: "app", number: 7, state: "closed" } }],
 });
 

@@ -1,5 +1,6 @@
 // Takes calls through their stages: prepare → resolve → approve → execute → record. A single call is a batch of one.
 import { CallError } from "../common/failure.ts";
+import { member } from "../common/json.ts";
 import type { Approval, ApprovalRequest, Approvers, BatchApproval } from "../gate/approval.ts";
 import { applyAnswer, askingFailed, isOpen, passGate, questionFor, waitingFailure } from "../gate/gate.ts";
 import type { Preview, Shown } from "../model/review.ts";
@@ -188,6 +189,9 @@ export class Batch {
         const [preview] = await Promise.all([
           previewOf(resolver),
           inverse || followsChange || checkRequirements(resolver),
+          ...Object.keys(job.call.tool.services).map((alias) =>
+            member(this.#stages.services, alias)?.check?.(job.call),
+          ),
         ]);
         job.shown = preview.shown;
         job.exposes = preview.exposes;

@@ -17,6 +17,8 @@ export interface ServiceContext {
 export interface Service {
   /** It changes something, so a call to a tool that declares it is never run unasked. */
   readonly writes: boolean;
+  /** Rejects if the service is sure to refuse this call, so that nobody is asked about it. */
+  check?(call: Call): Promise<unknown>;
   /** `params` come from the guest and are not to be trusted. Throw a `CallError` to fail. The result is scrubbed. */
   run(params: JsonObject, context: ServiceContext): Promise<Json>;
 }
