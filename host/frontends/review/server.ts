@@ -1,12 +1,10 @@
 // The review page over HTTP: who may ask, and what. The same code runs on loopback and beside `/mcp`.
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { CallError, messageOf } from "../../core/common/failure.ts";
 import { isJsonObject, type JsonObject, member } from "../../core/common/json.ts";
-import { printable } from "../../core/common/text.ts";
 import { parseUrl } from "../../core/common/url.ts";
 import type { Store } from "../../state/store/store.ts";
 import { checkHostAndOrigin, readMessage } from "../mcp/http/admission.ts";
-import { Refusal } from "../mcp/http/refusal.ts";
+import { Refusal, refusalFor } from "../mcp/http/refusal.ts";
 import { createApi, type Handler, type ReviewParts } from "./api.ts";
 import { type PageDocument, pageDocument } from "./document.ts";
 import { REVIEW_PATH } from "./protocol.ts";
@@ -111,13 +109,4 @@ async function readInput(request: IncomingMessage): Promise<JsonObject> {
 
 function refuseStranger(): never {
   throw new Refusal("unauthenticated", "This link or session has been used, has expired or was never valid.");
-}
-
-/** The cause goes only to the log, since it can name the store's address or a path. */
-function refusalFor(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  console.error(`toolcell review: ${printable(messageOf(error))}`);
-  return error instanceof CallError
-    ? new Refusal("store_unavailable", "Toolcell cannot use its store. Its log has the cause.")
-    : new Refusal("internal_error", "Toolcell failed. Its log has the cause.");
 }

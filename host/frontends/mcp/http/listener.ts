@@ -2,9 +2,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
-import { CallError, messageOf, SetupError } from "../../../core/common/failure.ts";
+import { messageOf, SetupError } from "../../../core/common/failure.ts";
 import { MIB } from "../../../core/common/limits.ts";
-import { printable } from "../../../core/common/text.ts";
 import { isReviewPath, ReviewServer } from "../../review/server.ts";
 import { findKey } from "../keys.ts";
 import type { McpOptions } from "../server.ts";
@@ -12,7 +11,7 @@ import { accountIn, authenticate, checkHostAndOrigin, readMessage } from "./admi
 import { Capacity } from "./capacity.ts";
 import { Endpoint } from "./endpoint.ts";
 import { createMetrics } from "./metrics.ts";
-import { Refusal } from "./refusal.ts";
+import { Refusal, refusalFor } from "./refusal.ts";
 
 interface ListenOptions {
   readonly address: string;
@@ -112,13 +111,4 @@ export async function listen(mcp: McpOptions, options: ListenOptions): Promise<L
       clearTimeout(cutOff);
     },
   };
-}
-
-/** Turns an error into a reply. Its cause goes only to the log, since it can name the store's address or a path. */
-function refusalFor(error: unknown): Refusal {
-  if (error instanceof Refusal) return error;
-  console.error(`toolcell mcp: ${printable(messageOf(error))}`);
-  return error instanceof CallError
-    ? new Refusal("store_unavailable", "The server cannot reach its store. Nothing ran; try again in a moment.")
-    : new Refusal("internal_error", "The server failed. Its log has the cause.");
 }

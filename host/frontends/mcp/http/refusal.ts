@@ -1,4 +1,6 @@
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { CallError, messageOf } from "../../../core/common/failure.ts";
+import { printable } from "../../../core/common/text.ts";
 
 const STATUSES = {
   invalid_json: 400,
@@ -42,4 +44,13 @@ export class Refusal extends Error {
     response.writeHead(status, { "content-type": "application/json", ...HEADERS[status] });
     response.end(JSON.stringify({ jsonrpc: "2.0", id: null, error }));
   }
+}
+
+/** Turns an error into a reply. Its cause goes only to the log, since it can name the store's address or a path. */
+export function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  console.error(`toolcell: ${printable(messageOf(error))}`);
+  return error instanceof CallError
+    ? new Refusal("store_unavailable", "The server cannot reach its store. Nothing ran; try again in a moment.")
+    : new Refusal("internal_error", "The server failed. Its log has the cause.");
 }
