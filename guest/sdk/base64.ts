@@ -1,20 +1,27 @@
-import { decodeSpan, Writer } from "./bytes";
+import { decodeSpan, Span, spanOfBytes, Writer } from "./bytes";
 
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const PADDING: i32 = 0x3d;
 
 export function encodeBase64(bytes: Uint8Array): string {
   const text = new Writer();
-  text.reserve((bytes.length / 3 + 1) * 4);
-  for (let at = 0; at < bytes.length; at += 3) {
-    const count = min(3, bytes.length - at);
+  writeBase64(text, spanOfBytes(bytes), false);
+  return decodeSpan(text.span());
+}
+
+/** `forUrls`: in the other alphabet of RFC 4648, and without padding. */
+export function writeBase64(text: Writer, bytes: Span, forUrls: bool): void {
+  const alphabet = ALPHABET + (forUrls ? "-_" : "+/");
+  text.reserve((bytes.size / 3 + 1) * 4);
+  for (let at = bytes.start; at < bytes.end; at += 3) {
+    const count = <i32>min<usize>(3, bytes.end - at);
     let bits = 0;
-    for (let index = 0; index < count; index++) bits |= (<i32>bytes[at + index]) << (16 - 8 * index);
+    for (let index = 0; index < count; index++) bits |= (<i32>load<u8>(at + index)) << (16 - 8 * index);
     for (let index = 0; index < 4; index++) {
-      text.byte(index <= count ? ALPHABET.charCodeAt((bits >> (18 - 6 * index)) & 63) : PADDING);
+      if (index <= count) text.byte(alphabet.charCodeAt((bits >> (18 - 6 * index)) & 63));
+      else if (!forUrls) text.byte(PADDING);
     }
   }
-  return decodeSpan(text.span());
 }
 
 /** Takes either alphabet of RFC 4648, with or without padding and line breaks. Null for anything else. */

@@ -13,5 +13,6 @@ export declare function runAction(name: Span, params: Span): Span | null;
 /** The members that the package adds to every output. */
 export declare function writeExtraFields(encoder: Encoder): void;
 export declare function fillRoute(route: i32, draft: Draft): void;
+export declare function isError(response: Response): bool;
 export declare function explainError(response: Response): string | null;
 export declare function unauthorizedCode(): string;

@@ -224,15 +224,15 @@ export interface ActionOptions {
 }
 
 export interface RouteOptions {
-  query?: { [name: string]: Rule } | { [name: string]: Rule }[];
+  query?: { [name: string]: Rule } | ({ [name: string]: Rule } | string)[] | string;
   headers?: { [name: string]: Rule } | { [name: string]: Rule }[];
   json?: Rule;
-  form?: { [name: string]: Rule } | { [name: string]: Rule }[];
+  form?: { [name: string]: Rule } | ({ [name: string]: Rule } | string)[] | string;
   text?: Rule;
   /** multipart/related, or multipart/form-data if the parts have names. */
   parts?: {
     json?: Rule;
-    form?: { [name: string]: Rule } | { [name: string]: Rule }[];
+    form?: { [name: string]: Rule } | ({ [name: string]: Rule } | string)[] | string;
     text?: Rule;
     name?: string;
     type?: Rule;
@@ -240,6 +240,14 @@ export interface RouteOptions {
   }[];
   /** "name": allowed only when that argument is given. "!name": only when it is not. Spaces join these. */
   when?: string;
+  /** "{list}": it may be sent once for each element of that argument, which the name then stands for. */
+  forEach?: string;
+  /** Its query and form send a list as name[0]=value, and an empty one as name=. */
+  lists?: "numbered";
+  /** This POST only reads, so it may be sent many times. The host cannot check that. */
+  reads?: boolean;
+  /** A header in which the host sends a random key. It may then retry this write. */
+  idempotencyKey?: string;
   /** The host may retry this write: twice does no more than once. "{route.member}": when that is present. */
   repeatable?: boolean | string;
   /** References that may hold a line break although one follows them in a text. */

@@ -1,13 +1,11 @@
 import { decodeSpan, Span, spanOf, Writer } from "../bytes";
-import { invalidParameters } from "../failure";
 import { textAt } from "../json/shape";
 import { Json } from "../json/value";
-import { Pairs, percentEncode, textOf } from "./encoding";
+import { writeSegment } from "./encoded";
+import { Pairs, textOf } from "./encoding";
 import { Multipart } from "./multipart";
 import { RequestValues } from "./request-values";
 import { Composite } from "./values";
-
-const DOT: u8 = 0x2e;
 
 /** A request, as the code generated for its route writes it out. */
 export class Draft {
@@ -29,12 +27,13 @@ export class Draft {
   }
 
   segment(name: u32, value: Json | null): void {
-    const text = value ? textOf(value) : textAt(0);
-    // A URL parser would drop "", "." and "..", and the request would reach another endpoint.
-    if (text.size === 0 || (text.size <= 2 && load<u8>(text.start) === DOT && load<u8>(text.end - 1) === DOT)) {
-      throw invalidParameters(`"${decodeSpan(textAt(name))}" cannot be empty or dots.`);
-    }
-    percentEncode(this.path, text);
+    writeSegment(this.path, name, value ? textOf(value) : textAt(0));
+  }
+
+  /** `path` is from `asPath`, and so is escaped already. */
+  segments(name: u32, path: Json | null): void {
+    if (path) path.writeTo(this.path);
+    else this.segment(name, null);
   }
 
   header(name: u32, value: Json | null): void {

@@ -32,7 +32,15 @@ export function percentEncode(writer: Writer, text: Span): void {
 
 /** A query or a form. A list repeats its name, and an object's members are sent as `name[key]=value`. */
 export class Pairs extends Writer {
-  /** `name` is the text of the encoded name. */
+  private numbersLists: bool = false;
+
+  /** From here on every list is sent as `name[0]=value`, and an empty one as `name=`. */
+  numbered(): Pairs {
+    this.numbersLists = true;
+    return this;
+  }
+
+  /** `name` is the text of the encoded name. If that is empty, each member of the value is a field. */
   add(name: u32, value: Json | null): Pairs {
     if (value) this.addField(textAt(name), value);
     return this;
@@ -41,7 +49,8 @@ export class Pairs extends Writer {
   private addField(name: Span, value: Json): void {
     const items = value.items();
     if (items) {
-      const isNumbered = items.some((item) => isObject(item));
+      const isNumbered = this.numbersLists || items.some((item) => isObject(item));
+      if (isNumbered && items.length === 0) this.addText(name, value);
       for (let index = 0; index < items.length; index++) {
         if (isNumbered) this.addMember(name, decimal(index), items[index]);
         else this.addText(name, items[index]);
@@ -61,7 +70,7 @@ export class Pairs extends Writer {
     }
     const inner = new Writer();
     inner.append(name);
-    percentEncode(inner, spanOf(`[${key}]`));
+    percentEncode(inner, spanOf(name.size > 0 ? `[${key}]` : key));
     if (load<u32>(value.start) !== NULL) this.addField(inner.span(), value);
   }
 

@@ -14,6 +14,8 @@ class Entry {
 /** The values that a route leaves to the handler. */
 export class RequestValues {
   private latest: Entry | null = null;
+  /** @internal For a route with `forEach`, which element of its list this request is for. */
+  index: i32 = -1;
 
   /** @internal */
   constructor(readonly route: i32) {}

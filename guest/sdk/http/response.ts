@@ -1,6 +1,6 @@
 import { decimal, decodeSpan, Span, spanOfBytes } from "../bytes";
 import { Failure, FailureKind } from "../failure";
-import { explainError, unauthorizedCode } from "../generated";
+import { explainError, isError, unauthorizedCode } from "../generated";
 import { decode, Json, shapeOf, tryDecode } from "../json/value";
 
 /** More of a body than fits in a failure's message. */
@@ -45,14 +45,14 @@ export class Response {
     return tryDecode<T>(spanOfBytes(this.bytes));
   }
 
-  /** Fails unless the status is 2xx. */
+  /** Fails unless the status is 2xx, and the package's `isError` finds no failure in the reply. */
   check(): Response {
-    if (this.ok) return this;
+    if (this.ok && !isError(this)) return this;
     const status = decimal(this.status);
     const explanation = explainError(this);
     const message = explanation ? explanation : `The service answered ${status}. ${this.opening()}`;
     if (this.status === 401) throw new Failure(FailureKind.AuthRequired, unauthorizedCode(), message);
-    throw new Failure(FailureKind.Client, `api_status_${status}`, message);
+    throw new Failure(FailureKind.Client, this.ok ? "api_error" : `api_status_${status}`, message);
   }
 
   private opening(): string {

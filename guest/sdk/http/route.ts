@@ -20,6 +20,11 @@ export class Route<Reply> {
     return this.request().with<T>(name, value);
   }
 
+  /** For a route with `forEach`: the request for one element of its list. */
+  at(index: i32): Request<Reply> {
+    return this.request().at(index);
+  }
+
   /** Sends the request and decodes the reply. A status outside 2xx is a failure. */
   send(): Reply {
     return this.request().send();
@@ -41,6 +46,12 @@ export class Request<Reply> extends RequestValues {
   /** Gives a value that the route leaves open. Null leaves it out. */
   with<T>(name: string, value: T): Request<Reply> {
     this.set<T>(name, value);
+    return this;
+  }
+
+  /** For a route with `forEach`: chooses the element of its list. */
+  at(index: i32): Request<Reply> {
+    this.index = index;
     return this;
   }
 

@@ -1,5 +1,5 @@
 // The parts from which the code generated for a route puts its values together. Null means left out.
-import { decodeSpan, Writer } from "../bytes";
+import { decodeSpan, spanOf, Writer } from "../bytes";
 import { invalidParameters } from "../failure";
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, OPEN_ARRAY, OPEN_OBJECT } from "../json/cursor";
 import { textAt, textEnd, textStart } from "../json/shape";
@@ -24,11 +24,38 @@ export class Composite extends Writer {
     return this;
   }
 
+  items(list: Json | null): Composite {
+    const elements = elementsOf(list);
+    for (let index = 0; index < elements.length; index++) this.item(elements[index]);
+    return this;
+  }
+
   close(): Json | null {
     if (this.at === this.start) return null;
     this.byte(load<u8>(this.start) === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY);
     return new Json(this.start, this.at);
   }
+
+  /** As `close`, for the items that were made from the elements of `list`. It is left out only if that is. */
+  closeFor(list: Json | null): Json | null {
+    return list && list.items() ? either(this.close(), changetype<Json>(spanOf("[]"))) : null;
+  }
+}
+
+/** `name` is the text of the member's name. */
+export function memberOf(value: Json | null, name: u32): Json | null {
+  return value ? value.get(decodeSpan(textAt(name))) : null;
+}
+
+export function elementsOf(list: Json | null): Json[] {
+  const elements = list ? list.items() : null;
+  return elements ? elements : [];
+}
+
+/** The element that a route with `forEach` is sent for. */
+export function elementAt(list: Json | null, index: i32): Json {
+  if (index < 0) throw new Error("A route with forEach is sent for one element: call .at(index) first.");
+  return elementsOf(list)[index];
 }
 
 export function constant(text: u32): Json {
@@ -50,4 +77,15 @@ export function singleLine(name: u32, value: Json | null): Json | null {
 
 export function joined(first: Json | null, second: Json | null): Json | null {
   return first && second ? Json.from(decodeSpan(textOf(first)) + decodeSpan(textOf(second))) : null;
+}
+
+/** As `joined`, but one that is absent is passed over. */
+export function joinedIfAny(first: Json | null, second: Json | null): Json | null {
+  return first && second ? joined(first, second) : either(first, second);
+}
+
+/** An empty list counts as absent in a text that may be left out. */
+export function unlessEmpty(value: Json | null): Json | null {
+  const items = value ? value.items() : null;
+  return items && items.length === 0 ? null : value;
 }

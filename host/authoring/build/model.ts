@@ -92,7 +92,7 @@ export interface PackageModel {
   readonly options: PackageOptions;
   /** package.ts, which may export hooks. */
   readonly file: SourceFile;
-  readonly hooks: { readonly beforeSend: boolean; readonly explainError: boolean };
+  readonly hooks: Readonly<Record<"beforeSend" | "isError" | "explainError", boolean>>;
   /** What the hook `extraOutput` returns. */
   readonly extraOutput: ClassType | undefined;
   readonly actions: readonly Action[];

@@ -8,16 +8,16 @@ export const text = z.string().min(1);
 const words = z.array(z.string());
 const name = text.max(64).regex(/^[a-z0-9][a-z0-9_-]*$/);
 const origin = text.regex(/^https:\/\/[a-z0-9.-]+(:\d+)?$/);
-/** An object of rules, or a list of such objects to merge. */
-const rulesOf = (rule: object): typeof json =>
-  json.meta({
-    type: ["object", "array"],
-    additionalProperties: rule,
-    items: { type: "object", additionalProperties: rule },
-  });
-const rules = rulesOf({});
+/** Fields by name, or "{argument}" for a field for each of its members, or a list of both to merge. */
+const rules = json.meta({ type: ["object", "array", "string"], items: { type: ["object", "string"] } });
 /** In a header, the only object is a choice. */
-const headerRules = rulesOf({ required: ["$oneOf"], properties: { $oneOf: { type: "array" } } });
+const headerRule = { required: ["$oneOf"], properties: { $oneOf: { type: "array" } } };
+/** Headers by name, or a list of such objects to merge. */
+const headerRules = json.meta({
+  type: ["object", "array"],
+  additionalProperties: headerRule,
+  items: { type: "object", additionalProperties: headerRule },
+});
 const part = format.part.extend({ form: rules, name: text.regex(/^[^"\\\r\n]+$/), filename: text }).partial();
 
 export const routeOptions = format.route

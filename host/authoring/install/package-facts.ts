@@ -2,7 +2,8 @@
 
 import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
 import { parseUrl } from "../../core/common/url.ts";
-import { isRead, type PackageDefinition, type ToolDefinition, writes } from "../../core/model/definition.ts";
+import { namesDestination, type PackageDefinition, type ToolDefinition, writes } from "../../core/model/definition.ts";
+import { rulesWithin } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf } from "../../core/routes/tree.ts";
 import { bundledNames, loadBundled } from "../../node/packages/bundled.ts";
 import { needsOf } from "../../state/accounts/acceptance.ts";
@@ -43,7 +44,7 @@ export function cautionsOf(definition: PackageDefinition): string[] {
     const names = reached.get(tool) ?? [];
     return names.length > 1 ? names.join(" and ") : "";
   };
-  const writeRoutes = (tool: ToolDefinition): ParsedRoute[] => routesOf(tool).filter((route) => !isRead(route.method));
+  const writeRoutes = (tool: ToolDefinition): ParsedRoute[] => routesOf(tool).filter((route) => route.writes);
   return [
     ...strangeDestinations(definition, bundled),
     ...about("No list of requests, so an approved call can do anything that its servers allow", (tool) => !tool.routes),
@@ -57,7 +58,14 @@ export function cautionsOf(definition: PackageDefinition): string[] {
       ),
     ...about("Says that it only reads, but can write", (tool) => !writes(tool.effects) && writeRoutes(tool).length > 0),
     ...about("Chooses for itself what to change, whatever you approved", (tool) =>
-      writeRoutes(tool).some(({ path }) => path.some((segment) => segment.kind === "any")),
+      writeRoutes(tool).some(choosesAddress),
+    ),
+    ...about(
+      "Sends a POST that only its author says is a read. Once installed, it runs without asking, any number of times",
+      (tool) => readingPosts(tool).length > 0,
+    ),
+    ...about("Chooses for itself what such a POST asks for, which could be a change", (tool) =>
+      readingPosts(tool).some(choosesRequest),
     ),
     ...about("Can spend money", (tool) => tool.effects.includes("financial")),
     ...about("Gives access to others, or cannot be undone", (tool) => tool.sensitive),
@@ -65,6 +73,24 @@ export function cautionsOf(definition: PackageDefinition): string[] {
       ["save", "upload"].some((alias) => alias in tool.services),
     ),
   ];
+}
+
+function choosesAddress({ method, path, headers }: ParsedRoute): boolean {
+  const destination = namesDestination(method) ? (headers.get("destination")?.rule ?? []) : [];
+  return [path, destination].flat().some((rule) => rulesWithin(rule).some((it) => it.rule.kind === "any"));
+}
+
+function readingPosts(tool: ToolDefinition): ParsedRoute[] {
+  return routesOf(tool).filter((route) => route.method === "POST" && !route.writes);
+}
+
+/** Whether the guest is free to choose the address, the whole body, or what GraphQL would take as its query. */
+function choosesRequest(route: ParsedRoute): boolean {
+  const { body } = route;
+  const whole = "rule" in body ? body.rule : undefined;
+  const members = whole?.kind === "object" ? whole.members : body.kind === "form" ? body.fields : undefined;
+  const rules = [members ? members.get("query")?.rule : whole, route.query.get("query")?.rule];
+  return choosesAddress(route) || rules.some((rule) => rule && rulesWithin(rule).some((it) => it.rule.kind === "any"));
 }
 
 export function countsOf({ tools }: PackageDefinition): string {

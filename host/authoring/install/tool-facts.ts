@@ -2,7 +2,8 @@
 import { isJsonObject, member } from "../../core/common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
 import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
-import { type ParsedRoute, parseRule, routesOf, wholeTexts } from "../../core/routes/tree.ts";
+import { parseRule } from "../../core/routes/rule-tree.ts";
+import { type ParsedRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { routeWords, ruleWords } from "../../core/routes/words.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { createNodeServices } from "../../services/index.ts";
@@ -48,7 +49,7 @@ export function toolVerdict(tool: ToolDefinition, trust: Trust): string {
 
 export function onlyReads(tool: ToolDefinition): boolean {
   // What a service of another host does, such as an editor's, cannot be seen from here.
-  return standing(tool, "named").readOnly && Object.keys(tool.services).every((alias) => member(services, alias));
+  return standing(tool, "installed").readOnly && Object.keys(tool.services).every((alias) => member(services, alias));
 }
 
 /** One line for each thing that it may do. With `full`, no permission is left out, so versions can be compared. */

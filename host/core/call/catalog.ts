@@ -5,7 +5,7 @@ import { truncate } from "../common/text.ts";
 import { ruleFor, type Standing, standingOf } from "../gate/standing.ts";
 import type { Origin, Package, ToolDefinition } from "../model/definition.ts";
 import type { Policy } from "../model/state.ts";
-import { canBeConfined } from "../resources/plan.ts";
+import { canBeConfined, withKnownWrites } from "../resources/plan.ts";
 import type { Definitions } from "../resources/resolver.ts";
 import { compileToolChecks, type ToolChecks } from "../schema/tool-checks.ts";
 import type { Tool } from "./host.ts";
@@ -45,7 +45,10 @@ export class Catalog {
       }
       // A package may ask for a lower rate than the default, never for a higher one.
       const requestsPerMinute = Math.min(declaredRate, DEFAULT_LIMITS.requestsPerMinute);
-      for (const tool of tools) {
+      for (const declared of tools) {
+        const definitions = definitionsFor(declared, owner, bundled);
+        const { main, isBundled } = definitions;
+        const tool = main && isBundled && owner.trust !== "bundled" ? withKnownWrites(main, declared) : declared;
         if (this.#entries.has(tool.id)) throw new SetupError(`Two packages declare the tool "${tool.id}".`);
         const toolPolicy = policy.forTool(tool.id);
         let checks: Promise<ToolChecks> | undefined;
@@ -56,7 +59,7 @@ export class Catalog {
           },
           package: owner,
           tool,
-          definitions: definitionsFor(tool, owner, bundled),
+          definitions,
           rules: standingOf(tool, owner.trust, toolPolicy, services),
           limits: { ...DEFAULT_LIMITS, requestsPerMinute, ...limits, ...toolPolicy.limits },
           missingService: Object.keys(tool.services).find((alias) => !member(services, alias)),

@@ -23,7 +23,7 @@ export function settleOptionals(args: JsonObject, inputSchema: JsonObject, withD
       if (!isJsonObject(property)) continue;
       if (value[name] === null) {
         steps += required.length;
-        if (!required.includes(name) && ![property.type].flat().includes("null")) delete value[name];
+        if (!required.includes(name) && !takesNull(property)) delete value[name];
       }
       if (withDefaults && property.default !== undefined && !Object.hasOwn(value, name)) {
         const { default: fallback } = property;
@@ -36,4 +36,10 @@ export function settleOptionals(args: JsonObject, inputSchema: JsonObject, withD
   };
   settle(args, inputSchema);
   return steps <= MAX_STEPS;
+}
+
+/** Whether a schema names null as a type, for itself or for one of its `anyOf`. */
+function takesNull(schema: JsonObject): boolean {
+  const choices = [schema, ...(Array.isArray(schema.anyOf) ? schema.anyOf : [])];
+  return choices.some((choice) => isJsonObject(choice) && [choice.type].flat().includes("null"));
 }

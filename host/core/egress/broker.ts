@@ -38,7 +38,7 @@ export class Broker implements Egress {
     this.#call = call;
     this.#network = network;
     this.#keyring = keyring;
-    this.#permits = new Permits(call.tool, call.args, call.limits.messageBytes);
+    this.#permits = new Permits(call.tool, call.args, call.limits);
     this.#admission = new Admission(call, this.#permits, scrubber);
     this.#wire = new Wire(call, network, keyring, scrubber);
   }

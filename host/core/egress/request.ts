@@ -1,7 +1,8 @@
 // What holds for every request, whatever the routes say.
 
 import { parseUrl } from "../common/url.ts";
-import { type HttpMethod, isRead } from "../model/definition.ts";
+import { type HttpMethod, isRead, namesDestination } from "../model/definition.ts";
+import { METHODS } from "../model/methods.ts";
 import type { HeaderMap, OutboundRequest } from "./egress.ts";
 import { quoted, refusal } from "./refusal.ts";
 
@@ -13,7 +14,6 @@ export interface CheckedRequest {
   readonly body: Uint8Array | undefined;
 }
 
-const METHODS: readonly string[] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] satisfies HttpMethod[];
 const MAX_URL_LENGTH = 16_384;
 const MAX_HEADERS_LENGTH = 16_384;
 /** Characters that URL parsers drop or read in different ways. */
@@ -32,7 +32,15 @@ export function checkRequest(request: OutboundRequest): CheckedRequest {
   if (!METHODS.includes(method)) throw refusal("invalid_request", `${quoted(request.method)} is not a known method`);
   const body = request.body?.length ? request.body : undefined;
   if (body && isRead(method)) throw refusal("invalid_request", `a ${method} cannot have a body`);
-  return { method, url: checkUrl(request.url), headers: checkHeaders(request.headers), body };
+  const [url, headers] = [checkUrl(request.url), checkHeaders(request.headers)];
+  if (namesDestination(method)) destinationOf(url, headers);
+  return { method, url, headers, body };
+}
+
+/** Where a COPY or a MOVE leads. A guest gives a path, so it cannot have one server send a file to another. */
+export function destinationOf({ origin }: URL, { destination = "" }: HeaderMap): URL {
+  if (!/^\/[^?]*$/.test(destination)) throw refusal("invalid_request", 'its "destination" must be a path');
+  return checkUrl(origin + destination);
 }
 
 export function checkUrl(text: string): URL {

@@ -1,12 +1,13 @@
 import { Deadline } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { type Call, isolationKey } from "../model/call.ts";
-import type { HttpMethod } from "../model/definition.ts";
+import { type HttpMethod, namesDestination } from "../model/definition.ts";
 import type { RateLimiter } from "../model/state.ts";
 import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
 import { type Endpoints, sentUrl } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
 import { chunksOf, isSuccess, readBody, scrubHeaders, unreadable } from "./reply.ts";
+import { destinationOf } from "./request.ts";
 import type { Scrubber } from "./scrubber.ts";
 
 /** What all calls of a host share. */
@@ -93,11 +94,14 @@ export class Wire {
 
   async #exchange(attempt: Attempt): Promise<WireReply> {
     // Some servers compress only for a user agent that says "gzip".
-    const headers = {
+    const headers: HeaderMap = {
       "user-agent": "toolcell (gzip)",
       ...attempt.headers,
       "accept-encoding": attempt.stream ? "identity" : "gzip",
     };
+    if (namesDestination(attempt.method)) {
+      headers.destination = sentUrl(destinationOf(attempt.url, headers), this.#network.endpoints);
+    }
     const url = attempt.withCredential ? this.#keyring.inject(attempt.url, headers) : attempt.url;
     const deadline = this.#deadlineFor(attempt);
     try {

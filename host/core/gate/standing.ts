@@ -4,7 +4,7 @@ import type { Services } from "../call/service.ts";
 import { member } from "../common/json.ts";
 import {
   type Effect,
-  isRead,
+  isWrite,
   type Origin,
   splitRouteUrl,
   type ToolDefinition,
@@ -18,7 +18,7 @@ export type Treatment = "refuse" | "ask_always" | "ask_unless_granted" | "run";
 export interface Standing {
   readonly byOrigin: Readonly<Record<Origin, Treatment>>;
   readonly disabled: boolean;
-  /** The host can see that the tool only reads. It does not take a manifest's word for it. */
+  /** The host can see that the tool only reads. It takes no word for it that a person has not accepted. */
   readonly readOnly: boolean;
 }
 
@@ -34,7 +34,9 @@ export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolic
   const readOnly =
     tool.routes !== undefined &&
     !writes(tool.effects) &&
-    routes.every((route) => isRead(route.method)) &&
+    !routes.some(isWrite) &&
+    // That a POST only reads is its author's word, which a person accepts by installing the package.
+    (trust !== "named" || routes.every(({ method }) => method !== "POST")) &&
     !Object.keys(tool.services).some((alias) => member(services, alias)?.writes);
   const runsUnasked =
     trust !== "named" && tool.defaultPermission === "allow" && readOnly && reachesOneVendor(tool, trust);

@@ -25,8 +25,19 @@ export function writes(effects: readonly Effect[]): boolean {
   return effects.some((effect) => !READING_EFFECTS.includes(effect));
 }
 
+/** A plain read, which has no body and follows redirects. */
 export function isRead(method: HttpMethod): boolean {
   return method === "GET" || method === "HEAD";
+}
+
+/** False for a method that only reads, and for a POST that is declared to. */
+export function isWrite({ method, reads }: Pick<Route, "method" | "reads">): boolean {
+  return !(isRead(method) || ["PROPFIND", "REPORT", "SEARCH"].includes(method) || (method === "POST" && reads));
+}
+
+/** Whether the method acts on a second address, in its `destination` header. */
+export function namesDestination(method: HttpMethod): boolean {
+  return method === "COPY" || method === "MOVE";
 }
 
 export function splitRouteUrl(url: string): { origin: string; path: string } {

@@ -2,6 +2,7 @@
 // checks and the SDK's options.d.ts all derive from it. A call must not load zod, so import only types from this file.
 import { z } from "zod";
 import type { Json } from "../common/json.ts";
+import { METHODS } from "./methods.ts";
 import { preview, requires, resource, undo } from "./resource-format.ts";
 
 export const json = z.unknown() as z.ZodType<Json>;
@@ -20,7 +21,7 @@ export const effect = z.enum([
   ...(["modify_budget", "external_write", "financial"] as const),
 ]);
 
-// Each value in a body, a query or the headers is a rule. routes/tree.ts says what a rule can be.
+// Each value in a body, a query or the headers is a rule. routes/rule-tree.ts says what a rule can be.
 const body = z.strictObject({ json, form: table, text: json }).partial();
 export const part = body.extend({ name: z.string(), type: json }).partial();
 
@@ -34,6 +35,16 @@ export const route = z
       .string()
       .regex(/^!?\w+( !?\w+)*$/)
       .describe('"name": allowed only when that argument is given. "!name": only when it is not. Spaces join these.'),
+    forEach: z
+      .string()
+      .regex(/^\{[^{}]+\}$/)
+      .describe('"{list}": it may be sent once for each element of that argument, which the name then stands for.'),
+    lists: z.enum(["numbered"]).describe("Its query and form send a list as name[0]=value, and an empty one as name=."),
+    reads: z.boolean().describe("This POST only reads, so it may be sent many times. The host cannot check that."),
+    idempotencyKey: z
+      .string()
+      .regex(/^[a-z-]{0,40}(idempotency-(key|token)|request-id)$/)
+      .describe("A header in which the host sends a random key. It may then retry this write."),
     repeatable: (json as z.ZodType<boolean | string>)
       .meta({ type: ["boolean", "string"], pattern: "^\\{[^{}]+\\}$" })
       .describe('The host may retry this write: twice does no more than once. "{route.member}": when that is present.'),
@@ -56,11 +67,11 @@ export const route = z
   })
   .partial()
   .extend({
-    method: z.enum(["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]),
+    method: z.enum(METHODS),
     url: z
       .string()
       .max(2000)
-      .regex(/^https:\/\/[a-z0-9-]+(\.[a-z0-9-]+)*(:[1-9][0-9]{0,4})?(\/[^?#\s]*)?$/),
+      .regex(/^https:\/\/[a-z0-9-]+(\.[a-z0-9-]+)*(:[1-9][0-9]{0,4})?(\/([^?#\s]|\{#)*)?$/),
   });
 
 const idRule = z.strictObject({

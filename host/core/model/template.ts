@@ -1,34 +1,48 @@
 // Text with references in braces, as in "Hello {name}". `{{` and `}}` stand for braces.
 
-/** `{name}` is an argument. `{route.a.b}` is a member of an earlier reply. */
+/** How a value is written as text: `{name|base64}`. `{+name}` is "path". */
+export type Encoding = "base64" | "base64url" | "commas" | "json" | "path" | "quoted" | "xml";
+
+/** `{name}` is an argument, and `{name.a.b}` a member of one. `{route.a.b}` is a member of an earlier reply. */
 export interface Reference {
+  /** `root` and `path`, with dots between them. */
   readonly text: string;
   readonly root: string;
   readonly path: readonly string[];
+  /** "guest" is `{#name}`: a whole number that the guest chooses. */
+  readonly source: "argument" | "reply" | "guest";
+  readonly encoding: Encoding | undefined;
 }
 
 export type Template = readonly (string | Reference)[];
 
 const TOKEN = /\{\{|\}\}|\{([^{}]+)\}|[^{}]+|[{}]/g;
+const ENCODED = /^(?:\+(.+)|(.+)\|(base64|base64url|commas|json|quoted|xml))$/s;
 
-/** Text that adjoins is one piece. */
-export function parseTemplate(text: string): Template {
+/** Text that adjoins is one piece. Without the names of the `routes`, any reference with a dot counts as a reply's. */
+export function parseTemplate(text: string, routes?: readonly string[]): Template {
   const pieces: (string | Reference)[] = [];
   for (const [token, reference] of text.matchAll(TOKEN)) {
-    const [root = "", ...path] = reference?.split(".") ?? [];
     const literal = token === "{{" || token === "}}" ? token.slice(1) : token;
-    if (reference !== undefined) pieces.push({ text: reference, root, path });
+    if (reference !== undefined) pieces.push(parseReference(reference, routes));
     else pieces.push(typeof pieces.at(-1) === "string" ? pieces.pop() + literal : literal);
   }
   return pieces;
 }
 
-/** Every string in a rule, a route or a service's settings, parsed. */
-export function templatesIn(value: unknown): Template[] {
-  if (typeof value === "string") return [parseTemplate(value)];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(templatesIn) : [];
+function parseReference(written: string, routes: readonly string[] | undefined): Reference {
+  const [, number] = /^#(\w+)$/.exec(written) ?? [];
+  if (number) return { text: written, root: number, path: [], source: "guest", encoding: undefined };
+  const [, asPath, named = written, encoding] = ENCODED.exec(written) ?? [];
+  const text = asPath ?? named;
+  const [root = "", ...path] = text.split(".");
+  const source = path.length > 0 && (routes?.includes(root) ?? true) ? "reply" : "argument";
+  return { text, root, path, source, encoding: asPath ? "path" : (encoding as Encoding | undefined) };
 }
 
-export function referencesIn(value: unknown): Reference[] {
-  return templatesIn(value).flatMap((template) => template.filter((piece) => typeof piece !== "string"));
+/** The references in every string of a rule, a route or a service's settings. */
+export function referencesIn(value: unknown, routes?: readonly string[]): Reference[] {
+  if (typeof value === "string") return parseTemplate(value, routes).filter((piece) => typeof piece !== "string");
+  const inner = typeof value === "object" && value !== null ? Object.values(value) : [];
+  return inner.flatMap((each) => referencesIn(each, routes));
 }

@@ -44,8 +44,7 @@ export async function previewOf(resolver: Resolver): Promise<CallPreview> {
     otherArguments(sentences, resolver),
     digestOf(resolver),
   ]);
-  const changes =
-    writes(tool.effects) || tool.routes === undefined || routesOf(tool).some(({ method }) => !isRead(method));
+  const changes = writes(tool.effects) || tool.routes === undefined || routesOf(tool).some((route) => route.writes);
   const undoable = reversible === true;
   const lasting = changes && !undoable && !isUndo;
   const warnings = [

@@ -1,8 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { parseBounded } from "../common/strict-json.ts";
 import { decodeText } from "../common/text.ts";
-import { refusal } from "../egress/refusal.ts";
+import { quoted, refusal } from "../egress/refusal.ts";
 import type { Reference } from "../model/template.ts";
+import { Arguments } from "./arguments.ts";
+import { encode } from "./encodings.ts";
 import { applies, type ParsedRoute } from "./tree.ts";
 
 /** The budget for matching. A step is about one character of JSON, and the largest honest request takes half. */
@@ -14,33 +16,55 @@ const BASE_STEPS = 4_000_000;
  * a stranger wrote the rules, the requests and perhaps the replies, and the work is their product.
  */
 export class Bindings {
-  readonly #args: JsonObject;
+  #args: Arguments;
   readonly #withheld: readonly string[];
   readonly #fromReplies = new Map<string, Json[]>();
   #steps: number;
 
   constructor(args: JsonObject, withheld: readonly string[], messageBytes: number) {
-    this.#args = args;
+    this.#args = new Arguments(args, (steps) => this.spend(steps));
     this.#withheld = withheld;
     this.#steps = BASE_STEPS + STEPS_PER_MESSAGE_BYTE * messageBytes;
   }
 
   /** The values that a reference may have. Empty if it is absent. */
   valuesOf(reference: Reference): readonly Json[] {
-    const values =
-      reference.path.length > 0 ? (this.#fromReplies.get(reference.text) ?? []) : this.#argument(reference);
+    const { text, source, encoding } = reference;
+    const values = source !== "argument" ? (this.#fromReplies.get(text) ?? []) : this.#args.valuesOf(reference);
     this.spend(1 + values.length);
-    return values;
+    if (!encoding) return values;
+    return values.map((value) => {
+      const encoded = encode(value, encoding);
+      if (encoded === undefined) throw refusal("route_not_allowed", `${quoted(text)} has an empty segment, or dots`);
+      this.spend(encoded.length);
+      return encoded;
+    });
+  }
+
+  /** The arguments once for each element of a list, to use `within`. Undefined if the list is absent. */
+  forEach(list: Reference): Arguments[] | undefined {
+    return this.#args.forEach(list);
+  }
+
+  /** Runs `match` while a list's name stands for one of its elements. */
+  within<T>(element: Arguments | undefined, match: () => T): T {
+    const outer = this.#args;
+    this.#args = element ?? outer;
+    try {
+      return match();
+    } finally {
+      this.#args = outer;
+    }
   }
 
   /** Whether an argument counts as given in a route's `when`. */
   applies(route: ParsedRoute): boolean {
-    return applies(route, this.#args);
+    return applies(route, this.#args.all);
   }
 
   /** The text of an argument that the guest did not get, and that the host must write. */
   withheld(name: string | undefined): string | undefined {
-    const value = name !== undefined && this.#withheld.includes(name) && member(this.#args, name);
+    const value = name !== undefined && this.#withheld.includes(name) && member(this.#args.all, name);
     return typeof value === "string" ? value : undefined;
   }
 
@@ -63,11 +87,6 @@ export class Bindings {
     for (const { text, path } of references) {
       this.#fromReplies.set(text, valuesAt(reply, path, 0).concat(this.#fromReplies.get(text) ?? []));
     }
-  }
-
-  #argument({ root }: Reference): Json[] {
-    const value = member(this.#args, root);
-    return value === undefined ? [] : [value];
   }
 }
 

@@ -8,7 +8,8 @@ import type { CheckedRequest } from "../egress/request.ts";
 import type { Bindings } from "./bindings.ts";
 import { parseFields, percentDecode } from "./fields.ts";
 import { extendParts, type Part, parseMultipart } from "./multipart.ts";
-import { allows, asText, firstFault, matchInOrder } from "./rule.ts";
+import { allows, asText, firstFault, matchInOrder, type Place } from "./rule.ts";
+import { spansSegments } from "./rule-tree.ts";
 import { type Body, LINE_BREAK, type Members, type ParsedRoute, type PartRule, type Rule, wholeText } from "./tree.ts";
 
 const JSON_TYPE = /^application\/(?:[\w.-]+\+)?json(?:; ?charset=utf-8)?$/i;
@@ -26,6 +27,10 @@ const bodyDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export function addresses(route: ParsedRoute, { method, url }: CheckedRequest, bindings: Bindings): boolean {
   if (method !== route.method || url.origin !== route.origin) return false;
   const segments = url.pathname.split("/").slice(1);
+  const spanning = route.path.findIndex(spansSegments);
+  const extra = segments.length - route.path.length;
+  if (spanning >= 0 && extra > 0)
+    segments.splice(spanning, extra + 1, segments.slice(spanning, spanning + extra + 1).join("/"));
   return (
     segments.length === route.path.length &&
     bindings.applies(route) &&
@@ -34,6 +39,8 @@ export function addresses(route: ParsedRoute, { method, url }: CheckedRequest, b
 }
 
 function allowsSegment(rule: Rule, segment: string, bindings: Bindings): boolean {
+  // Its value is compared as it is escaped, so that "%2F" cannot pass for a slash.
+  if (spansSegments(rule)) return allows(rule, segment, "text", bindings);
   if (rule.kind === "constant" && !/[{*]/.test(`${rule.value}`)) return segment === rule.value;
   const pieces = rule.kind === "template" ? rule.pieces : rule.kind === "constant" ? [rule.value] : [];
   const literal = pieces.filter((piece) => typeof piece === "string").join("");
@@ -50,27 +57,39 @@ export function faultOf(route: ParsedRoute, request: CheckedRequest, bindings: B
   );
   if (broken) return `${quoted(broken.text)} holds a line break, where the route has room for one line`;
   const listed = Object.entries(headers).filter(([name]) => route.headers.has(name) || !FREE_HEADERS.includes(name));
+  const place = placeOf(route);
   const fault =
-    fieldsFault("query", route.query, url.search.slice(1), bindings) ??
+    fieldsFault("query", route.query, url.search.slice(1), place, bindings) ??
     faultIn("header", firstFault(route.headers, Object.fromEntries(listed), "text", bindings));
   if (fault) return fault;
-  if (body) return bodyFault(route.body, headers["content-type"] ?? "", bodyDecoder.decode(body), bindings);
-  const isEmptyText = route.body.kind === "text" && !bodyFault(route.body, "", "", bindings);
-  return isEmptyText || mayBeAbsent(route.body, bindings) ? undefined : "its body is missing";
+  if (body) return bodyFault(route.body, headers["content-type"] ?? "", bodyDecoder.decode(body), place, bindings);
+  const isEmptyText = route.body.kind === "text" && !bodyFault(route.body, "", "", place, bindings);
+  return isEmptyText || mayBeAbsent(route.body, place, bindings) ? undefined : "its body is missing";
 }
 
-function faultIn(place: string, name: string | undefined): string | undefined {
-  return name === undefined ? undefined : `its ${place} ${quoted(name)} is not as approved`;
+/** How the route's query and form hold their values. */
+function placeOf({ numbersLists }: ParsedRoute): Place {
+  return numbersLists ? "numbered" : "text";
 }
 
-function fieldsFault(place: "query" | "form", rules: Members, encoded: string, bindings: Bindings): string | undefined {
+function faultIn(what: string, name: string | undefined): string | undefined {
+  return name === undefined ? undefined : `its ${what} ${quoted(name)} is not as approved`;
+}
+
+function fieldsFault(
+  what: "query" | "form",
+  rules: Members,
+  encoded: string,
+  place: Place,
+  bindings: Bindings,
+): string | undefined {
   const fields = parseFields(encoded, rules);
-  if (!fields) return `its ${place} is ambiguous`;
-  return faultIn(place === "query" ? "query value" : "form field", firstFault(rules, fields, "text", bindings));
+  if (!fields) return `its ${what} is ambiguous`;
+  return faultIn(what === "query" ? "query value" : "form field", firstFault(rules, fields, place, bindings));
 }
 
 /** What is wrong with a body, if anything. Its type is checked too, since that decides how a server reads it. */
-function bodyFault(body: Body, type: string, text: string, bindings: Bindings): string | undefined {
+function bodyFault(body: Body, type: string, text: string, place: Place, bindings: Bindings): string | undefined {
   // Each route, and each rule for a part, reads the text anew.
   bindings.spend(text.length / CHARACTERS_PER_STEP);
   switch (body.kind) {
@@ -79,14 +98,14 @@ function bodyFault(body: Body, type: string, text: string, bindings: Bindings): 
     case "json":
       return JSON_TYPE.test(type) ? jsonFault(body.rule, text, bindings) : WRONG_TYPE;
     case "form":
-      return FORM_TYPE.test(type) ? fieldsFault("form", body.fields, text, bindings) : WRONG_TYPE;
+      return FORM_TYPE.test(type) ? fieldsFault("form", body.fields, text, place, bindings) : WRONG_TYPE;
     case "text":
       if (text === "" && bindings.withheld(wholeText(body)) !== undefined) return undefined;
       return allows(body.rule, text, "text", bindings) ? undefined : "its body is not the approved text";
     case "parts": {
       const parts = parseMultipart(type, text);
       if (!parts) return "its body is not plain multipart";
-      const isApproved = matchInOrder(body.parts, parts, (rule, part) => allowsPart(rule, part, bindings));
+      const isApproved = matchInOrder(body.parts, parts, (rule, part) => allowsPart(rule, part, place, bindings));
       return isApproved ? undefined : "a part of its body is not as approved";
     }
   }
@@ -105,20 +124,26 @@ function jsonFault(rule: Rule, text: string, bindings: Bindings): string | undef
   return allows(rule, value, "json", bindings) ? undefined : "its body is not as approved";
 }
 
-function allowsPart({ name, type, content }: PartRule, part: Part | undefined, bindings: Bindings): boolean {
-  if (!part) return mayBeAbsent(content, bindings);
+function allowsPart(
+  { name, type, content }: PartRule,
+  part: Part | undefined,
+  place: Place,
+  bindings: Bindings,
+): boolean {
+  if (!part) return mayBeAbsent(content, place, bindings);
   if (part.name !== name || (type && !allows(type, part.type, "text", bindings))) return false;
-  return !bodyFault(content, part.type ?? "", part.text, bindings);
+  return !bodyFault(content, part.type ?? "", part.text, place, bindings);
 }
 
-function mayBeAbsent(body: Body, bindings: Bindings): boolean {
-  if (body.kind === "parts") return body.parts.every((part) => mayBeAbsent(part.content, bindings));
-  if (body.kind === "form") return firstFault(body.fields, {}, "text", bindings) === undefined;
+function mayBeAbsent(body: Body, place: Place, bindings: Bindings): boolean {
+  if (body.kind === "parts") return body.parts.every((part) => mayBeAbsent(part.content, place, bindings));
+  if (body.kind === "form") return firstFault(body.fields, {}, place, bindings) === undefined;
   return body.kind === "none" || allows(body.rule, undefined, body.kind, bindings);
 }
 
 /** A request that has no fault, with the withheld arguments written into its body. */
-export function withWithheld({ body }: ParsedRoute, request: CheckedRequest, bindings: Bindings): CheckedRequest {
+export function withWithheld(route: ParsedRoute, request: CheckedRequest, bindings: Bindings): CheckedRequest {
+  const { body } = route;
   const text = bindings.withheld(wholeText(body));
   if (text) return { ...request, body: encodeText(text) };
   const withheldIn = (rule: PartRule): string => bindings.withheld(wholeText(rule.content)) ?? "";
@@ -126,7 +151,7 @@ export function withWithheld({ body }: ParsedRoute, request: CheckedRequest, bin
   const type = request.headers["content-type"] ?? "";
   const texts: string[] = [];
   matchInOrder(body.parts, parseMultipart(type, bodyDecoder.decode(request.body)) ?? [], (rule, part) => {
-    const isAllowed = allowsPart(rule, part, bindings);
+    const isAllowed = allowsPart(rule, part, placeOf(route), bindings);
     if (part && isAllowed) texts.push(part.text === "" ? withheldIn(rule) : "");
     return isAllowed;
   });

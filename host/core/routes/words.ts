@@ -1,7 +1,8 @@
 // A route in words. `<name>` is a value that the caller gives, and so one that an approval shows.
 import { truncate } from "../common/text.ts";
-import { type HttpMethod, isRead } from "../model/definition.ts";
-import type { Reference } from "../model/template.ts";
+import { type HttpMethod, isRead, namesDestination } from "../model/definition.ts";
+import type { Encoding, Reference } from "../model/template.ts";
+import { piecesOf } from "./rule-tree.ts";
 import type { Body, Members, ParsedRoute, PartRule, Rule } from "./tree.ts";
 
 const VERBS: Readonly<Record<HttpMethod, string>> = {
@@ -11,22 +12,45 @@ const VERBS: Readonly<Record<HttpMethod, string>> = {
   PUT: "replace",
   PATCH: "change",
   DELETE: "delete",
+  PROPFIND: "read",
+  REPORT: "read",
+  SEARCH: "read",
+  PROPPATCH: "change",
+  MKCOL: "make the folder",
+  MKCALENDAR: "make the calendar",
+  COPY: "copy",
+  MOVE: "move",
+  LOCK: "lock",
+  UNLOCK: "unlock",
+};
+
+const ENCODING_WORDS: Readonly<Partial<Record<Encoding, string>>> = {
+  path: "a path of any depth",
+  commas: "a list with commas",
+  json: "JSON",
+  quoted: "a quoted name",
+  xml: "XML text",
 };
 
 const MAX_CONSTANT_LENGTH = 24;
 
 /** Without `full`, it leaves out headers and a read's query, and cuts a query's long constants short. */
 export function routeWords(route: ParsedRoute, full: boolean): string {
-  const { name, method, origin, path, query, body } = route;
-  const address = `${VERBS[method]} ${new URL(origin).host}/${path.map(segmentWords).join("/")} (${method})`;
-  const line = address + (body.kind === "none" ? "" : ` with ${bodyWords(body)}`);
+  const { name, method, origin, path, query, headers, body, writes, forEach } = route;
+  const verb = writes || method !== "POST" ? VERBS[method] : "read, by its author's word,";
+  const address = `${verb} ${new URL(origin).host}/${path.map(segmentWords).join("/")} (${method})`;
+  const destination = headers.get("destination")?.rule;
+  const request = address + (destination && namesDestination(method) ? ` to ${ruleWords(destination)}` : "");
+  const line =
+    (forEach ? `for each of ${pieceWords(forEach)}, ` : "") +
+    request +
+    (body.kind === "none" ? "" : ` with ${bodyWords(body)}`);
   if (full) return [line, ...routeDetails(route), `named ${name}`].join("; ");
   return isRead(method) || query.size === 0 ? line : `${line}; query ${membersWords(query, MAX_CONSTANT_LENGTH)}`;
 }
 
 function segmentWords(rule: Rule): string {
-  if (rule.kind === "constant") return pieceWords(`${rule.value}`);
-  return rule.kind === "template" ? rule.pieces.map(pieceWords).join("") : ruleWords(rule);
+  return rule.kind === "any" ? ruleWords(rule) : piecesOf(rule).map(pieceWords).join("");
 }
 
 function bodyWords(body: Body): string {
@@ -54,6 +78,8 @@ function routeDetails(route: ParsedRoute): string[] {
     typeof noFormulas === "object" &&
       `its text may hold no spreadsheet formula if ${pieceWords(noFormulas.member)} is ${JSON.stringify(noFormulas.value)}`,
     repeatable && (repeatable === true ? "may be retried" : `may be retried, given ${pieceWords(repeatable)}`),
+    route.idempotencyKey && `the host adds a random ${route.idempotencyKey}`,
+    route.numbersLists && "its lists are numbered",
     precondition && `retried only while ${pieceWords(precondition)} is unchanged`,
   ].filter((detail) => typeof detail === "string");
 }
@@ -68,13 +94,25 @@ export function ruleWords(rule: Rule, maxLength: number = Infinity): string {
       return pieceWords(rule.reference);
     case "template":
       return JSON.stringify(segmentWords(rule));
+    case "concat":
+      return rule.texts.map((pieces) => ruleWords({ kind: "template", pieces })).join(" + ");
+    case "encoded":
+      return `${rule.encoding}(${ruleWords(rule.rule)})`;
+    case "forEach":
+    case "listOf":
+      return `[${itemWords(rule)}]`;
     case "oneOf":
       return rule.choices.map((choice) => ruleWords(choice)).join(" or ");
     case "array":
-      return `[${rule.items.map((item) => ruleWords(item)).join(", ")}]`;
+      return `[${rule.items.map(itemWords).join(", ")}]`;
     case "object":
       return membersWords(rule.members);
   }
+}
+
+function itemWords(rule: Rule): string {
+  if (rule.kind === "forEach") return `for each of ${pieceWords(rule.list)} (${rule.items.map(itemWords).join(", ")})`;
+  return rule.kind === "listOf" ? `any number of (${ruleWords({ ...rule, kind: "oneOf" })})` : ruleWords(rule);
 }
 
 function membersWords(members: Members, maxLength?: number): string {
@@ -88,6 +126,9 @@ function membersWords(members: Members, maxLength?: number): string {
 /** Only a reference is written in angle brackets, so a constant cannot pass for one, nor one for `<anything>`. */
 function pieceWords(piece: string | Reference): string {
   if (typeof piece === "string") return piece.replaceAll("<", "\\<");
-  if (piece.path.length > 0) return `<${piece.path.join(".")} from the reply to ${piece.root}>`;
-  return piece.root === "anything" ? '<"anything">' : `<${piece.root}>`;
+  const { text, root, path, source, encoding } = piece;
+  if (source === "guest") return "<any number>";
+  const name =
+    source === "reply" ? `${path.join(".")} from the reply to ${root}` : text === "anything" ? '"anything"' : text;
+  return `<${name}${encoding ? ` as ${ENCODING_WORDS[encoding] ?? encoding}` : ""}>`;
 }

@@ -6,11 +6,13 @@ import {
   type CredentialNeed,
   type Injection,
   isRead,
+  isWrite,
   type Permissions,
   type Route,
   type ToolDefinition,
 } from "../../core/model/definition.ts";
 import { referencesIn } from "../../core/model/template.ts";
+import { problemWithRules } from "../../core/routes/check.ts";
 import { parseRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import type { Manifest, ManifestCredential, ManifestTool } from "./manifest-format.ts";
@@ -116,11 +118,14 @@ function problemWithRoute(
   // The host would write a withheld text into it, and a read is retried and follows redirects.
   if (isRead(route.method) && bodyCounts[0]) return `has a body in its route "${name}", which is a ${route.method}`;
   const [precondition] = referencesIn(route.precondition);
-  if (precondition && (isRead(route.method) || member(routes, precondition.root)?.method !== "GET")) {
+  if (precondition && (!isWrite(route) || member(routes, precondition.root)?.method !== "GET")) {
     return `has a precondition in its route "${name}", which only a write may have, on the reply to a GET route`;
   }
-  const unknown = parseRoute(name, route).references.find(
-    ({ root, path }) => !Object.hasOwn(path.length > 0 ? routes : propertiesOf(inputSchema), root),
+  const parsed = parseRoute(name, route, Object.keys(routes));
+  const problem = problemWithRules(route, parsed);
+  if (problem) return `has a mistake in its route "${name}". ${problem}`;
+  const unknown = parsed.references.find(
+    ({ root, source }) => source === "argument" && !Object.hasOwn(propertiesOf(inputSchema), root),
   );
   return (
     unknown && `refers to {${unknown.text}} in its route "${name}", which is neither a parameter nor a route's reply`

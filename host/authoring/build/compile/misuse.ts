@@ -36,7 +36,7 @@ function checkChain(
   const { PropertyAccessExpression, CallExpression, StringLiteralExpression } = sources.ast;
   const [access, call, ...outer] = ancestors;
   const isCall = access instanceof PropertyAccessExpression && call instanceof CallExpression;
-  if (!isCall || call.expression !== access || !["with", "request"].includes(access.property.text)) return;
+  if (!isCall || call.expression !== access || !["with", "at", "request"].includes(access.property.text)) return;
   const [name] = call.args;
   const isLiteral = name instanceof StringLiteralExpression;
   const problem = isLiteral && problemWithName(declared, name.value, given);

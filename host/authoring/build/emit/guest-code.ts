@@ -41,13 +41,15 @@ import { returnString } from "./abi";
 import { Span, Writer } from "./bytes";
 import { argumentNamed, omitBlank, readInput, writeOutput } from "./call";
 import { Draft } from "./http/draft";
+import { asBase64, asCommas, asJson, asPath, asQuoted, asXml } from "./http/encoded";
 import { Pairs } from "./http/encoding";
 import { Multipart } from "./http/multipart";
 import { Response } from "./http/response";
-import { Composite, constant, either, joined, singleLine } from "./http/values";
+import { Composite, constant, either, elementAt, elementsOf, joined, joinedIfAny, memberOf, singleLine, unlessEmpty } from "./http/values";
 import { Encoder } from "./json/encoder";
 import { isText, shapeAt, textAt } from "./json/shape";
 ${hooks.beforeSend ? importOf(model.file, "beforeSend", "beforeSend") : ""}
+${hooks.isError ? importOf(model.file, "isError", "findsError") : ""}
 ${hooks.explainError ? importOf(model.file, "explainError", "explain") : ""}
 ${extraOutput ? importOf(model.file, "extraOutput", "extraOutput") : ""}
 ${actions.map((action) => importOf(action.file, "run", `run_${action.name}`)).join("\n")}
@@ -79,6 +81,10 @@ export function computeMember(getter: u32, object: usize, slot: usize): void {
   switch (getter) {
     ${getters.join("\n    ")}
   }
+}
+
+export function isError(response: Response): bool {
+  return ${hooks.isError ? "findsError(response)" : "false"};
 }
 
 export function explainError(response: Response): string | null {

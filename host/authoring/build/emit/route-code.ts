@@ -1,7 +1,15 @@
 // Turns a route into the AssemblyScript that writes its request, so that the two cannot disagree.
 import type { Json } from "../../../core/common/json.ts";
-import type { Reference } from "../../../core/model/template.ts";
-import type { Body, Content, Members, ParsedRoute, Rule } from "../../../core/routes/tree.ts";
+import type { Encoding, Reference, Template } from "../../../core/model/template.ts";
+import { isRepetition, piecesOf } from "../../../core/routes/rule-tree.ts";
+import {
+  type Body,
+  type Content,
+  type Members,
+  type ParsedRoute,
+  type Rule,
+  SPREAD,
+} from "../../../core/routes/tree.ts";
 import { Texts } from "./tables.ts";
 
 const quoted = JSON.stringify;
@@ -12,11 +20,26 @@ const TYPES = {
   none: "text/plain; charset=utf-8",
 };
 
+const ENCODERS: Readonly<Record<Exclude<Encoding, "path">, (value: string) => string>> = {
+  base64: (value) => `asBase64(${value}, false)`,
+  base64url: (value) => `asBase64(${value}, true)`,
+  commas: (value) => `asCommas(${value})`,
+  json: (value) => `asJson(${value})`,
+  quoted: (value) => `asQuoted(${value})`,
+  xml: (value) => `asXml(${value})`,
+};
+
 /** Where a value stands in a route. The handler gives it by its `name`, or by its `place` if others share the name. */
 interface Slot {
   readonly name: string;
   /** Such as `json.from.index`. */
   readonly place: string;
+}
+
+/** Inside `forEach`, the variable that holds the element which a list's name stands for. */
+interface Element {
+  readonly list: readonly string[];
+  readonly variable: string;
 }
 
 /** By name, the places of the values that a route leaves to the handler. */
@@ -41,6 +64,11 @@ function slotIn(outer: string, key: string | number, name: string = `${key}`): S
 /** Each expression that it writes is a `Json | null`, where null means left out. */
 class RouteCoder {
   readonly opened: Slot[] = [];
+  /** Statements that must run before the expressions written so far. A loop cannot stand in an expression. */
+  private setUp: string[] = [];
+  /** Innermost first. */
+  private readonly elements: Element[] = [];
+  private variables: number = 0;
   private readonly route: ParsedRoute;
   private readonly texts: Texts;
   private readonly openValues: OpenValues;
@@ -52,15 +80,18 @@ class RouteCoder {
   }
 
   statements(): string[] {
-    const { query, headers, body } = this.route;
+    const { query, headers, body, forEach } = this.route;
+    if (forEach) this.setUp.push(`const element = elementAt(${this.argument(forEach)}, given.index)`);
+    if (forEach) this.elements.push({ list: [forEach.root, ...forEach.path], variable: "element" });
     const type = headers.get("content-type");
     const others = new Map([...headers].filter(([name]) => name !== "content-type"));
-    return [
+    const statements = [
       ...this.address(),
       ...(query.size > 0 ? [`draft.query${this.pairs(query, "query")}`] : []),
       ...this.members(others, "headers").map((pair) => `draft.header(${pair})`),
       ...this.body(body, type ? this.member(slotIn("headers", "content-type"), type.rule, type.optional) : "null"),
     ];
+    return this.setUp.length > 0 ? [`{ ${[...this.setUp, ...statements].join("; ")}; }`] : statements;
   }
 
   private address(): string[] {
@@ -72,18 +103,17 @@ class RouteCoder {
       if (literal !== "") statements.push(`draft.${call}${this.texts.add(literal)})`);
       literal = "";
     };
-    const segment = (name: string, value: string): void => {
+    const segment = (name: string, value: string, isPath: boolean = false): void => {
       flush();
-      statements.push(`draft.segment(${this.texts.add(name)}, ${value})`);
+      statements.push(`draft.${isPath ? "segments" : "segment"}(${this.texts.add(name)}, ${value})`);
     };
     for (const [at, rule] of path.entries()) {
       const slot = slotIn("path", at, "*");
       literal += "/";
       if (rule.kind === "any") segment("*", this.open(slot));
-      if (rule.kind === "constant") literal += rule.value;
-      for (const piece of rule.kind === "template" ? rule.pieces : rule.kind === "reference" ? [rule.reference] : []) {
+      for (const piece of piecesOf(rule)) {
         if (typeof piece === "string") literal += piece;
-        else segment(piece.path.at(-1) ?? piece.root, this.piece(piece));
+        else segment(piece.path.at(-1) ?? piece.root, this.piece(piece), piece.encoding === "path");
       }
     }
     flush();
@@ -113,18 +143,21 @@ class RouteCoder {
     if (content.kind === "form") return `new Pairs()${this.pairs(content.fields, slot.place)}.span()`;
     const value = this.value(content.rule, slot);
     if (content.kind === "text") return `draft.content(${this.nameOf(slot)}, ${value})`;
-    return `either(${value}, ${this.constant(content.rule.kind === "array" ? [] : {})})`;
+    const { kind } = content.rule;
+    // A body that is one argument is left out with it.
+    if (kind === "reference" || kind === "forEach") return value;
+    return `either(${value}, ${this.constant(kind === "array" || kind === "listOf" ? [] : {})})`;
   }
 
   /** Calls that add to a query or a form. Constants are encoded now. */
   private pairs(fields: Members, outer: string): string {
     const calls = [...fields].map(([name, { rule, optional }]) => {
-      const encoded = encodeURIComponent(name);
+      const encoded = name === SPREAD ? "" : encodeURIComponent(name);
       return rule.kind === "constant" && !optional
         ? `.literal(${this.texts.add(`${encoded}=${encodedValue(`${rule.value}`)}`)})`
         : `.add(${this.texts.add(encoded)}, ${this.member(slotIn(outer, name), rule, optional)})`;
     });
-    return calls.join("");
+    return (this.route.numbersLists ? ".numbered()" : "") + calls.join("");
   }
 
   /** The arguments that add each rule to a JSON object. */
@@ -150,17 +183,25 @@ class RouteCoder {
     if (constant !== undefined) return this.constant(constant);
     switch (rule.kind) {
       case "reference":
-        return rule.reference.path.length > 0 ? this.open(slot) : this.piece(rule.reference);
+        return rule.reference.source === "reply"
+          ? this.encoded(rule.reference, this.open(slot))
+          : this.piece(rule.reference);
       case "template":
-        return rule.pieces.map((piece) => this.piece(piece)).reduce((left, right) => `joined(${left}, ${right})`);
+        return this.text(rule.pieces);
+      case "concat":
+        return rule.texts.reduce((left, text) => `joinedIfAny(${left}, ${this.text(text, "unlessEmpty")})`, "null");
+      case "encoded":
+        return `asBase64(${this.value(rule.rule, slot)}, ${rule.encoding === "base64url"})`;
+      case "forEach":
+        return this.open(slot, this.loop(rule.list, rule.items, slot));
       case "oneOf": {
         const values = rule.choices.map((choice) => this.value(choice, slot));
         const firstPresent = values.reduceRight((right, left) => `either(${left}, ${right})`, "null");
         return this.open(slot, firstPresent);
       }
       case "array": {
-        const items = rule.items.map((item, at) => `.item(${this.value(item, slotIn(slot.place, at, slot.name))})`);
-        return `new Composite()${items.join("")}.close()`;
+        const list = `new Composite()${this.items(rule.items, slot)}.close()`;
+        return rule.items.some(isRepetition) ? this.open(slot, list) : list;
       }
       case "object": {
         const members = this.members(rule.members, slot.place).map((pair) => `.member(${pair})`);
@@ -171,13 +212,57 @@ class RouteCoder {
     }
   }
 
+  private items(items: readonly Rule[], slot: Slot): string {
+    const values = items.map((item, at) => this.value(item, slotIn(slot.place, at, slot.name)));
+    return items.map((item, at) => `.${isRepetition(item) ? "items" : "item"}(${values[at]})`).join("");
+  }
+
+  /** Sets up a loop that writes `items` for each element of a list, and gives the list that it makes. */
+  private loop(list: Reference, items: readonly Rule[], slot: Slot): string {
+    const number = ++this.variables;
+    const [source, made, all, at, variable] = ["list", "made", "all", "at", "element"].map((name) => name + number);
+    const outer = this.setUp;
+    outer.push(`const ${source} = ${this.argument(list)}, ${all} = elementsOf(${source}), ${made} = new Composite()`);
+    this.setUp = [`const ${variable} = ${all}[${at}]`];
+    this.elements.unshift({ list: [list.root, ...list.path], variable: `${variable}` });
+    const adding = made + this.items(items, slot);
+    this.elements.shift();
+    outer.push(`for (let ${at} = 0; ${at} < ${all}.length; ${at}++) { ${[...this.setUp, adding].join("; ")}; }`);
+    this.setUp = outer;
+    return `${made}.closeFor(${source})`;
+  }
+
+  /** `filter` is a function that each piece passes through. */
+  private text(pieces: Template, filter: string = ""): string {
+    const values = pieces.map((piece) => `${filter}(${this.piece(piece)})`);
+    // A lone number or list must still become text.
+    if (values.length < 2) values.push(this.constant(""), this.constant(""));
+    return values.reduce((left, right) => `joined(${left}, ${right})`);
+  }
+
+  private argument({ root, path }: Reference): string {
+    const names = [root, ...path];
+    const element = this.elements.find(({ list }) => list.every((name, at) => name === names[at]));
+    const start = element?.variable ?? `argumentNamed(${this.texts.add(root)})`;
+    return names
+      .slice(element?.list.length ?? 1)
+      .reduce((of, name) => `memberOf(${of}, ${this.texts.add(name)})`, start);
+  }
+
+  private encoded({ text, encoding }: Reference, value: string): string {
+    if (encoding === "path") return `asPath(${this.texts.add(text)}, ${value})`;
+    return encoding ? ENCODERS[encoding](value) : value;
+  }
+
   /** A part of a text. The handler gives a reply's member by its last word, or by the whole reference. */
   private piece(piece: string | Reference): string {
     if (typeof piece === "string") return this.constant(piece);
-    const name = piece.path.at(-1);
-    const value = name ? this.open({ name, place: piece.text }) : `argumentNamed(${this.texts.add(piece.root)})`;
+    const value =
+      piece.source === "argument"
+        ? this.argument(piece)
+        : this.open({ name: piece.path.at(-1) ?? piece.root, place: piece.text });
     const isSingleLine = this.route.singleLine.some(({ text }) => text === piece.text);
-    return isSingleLine ? `singleLine(${this.texts.add(piece.text)}, ${value})` : value;
+    return this.encoded(piece, isSingleLine ? `singleLine(${this.texts.add(piece.text)}, ${value})` : value);
   }
 
   private open(slot: Slot, fallback: string = "null"): string {

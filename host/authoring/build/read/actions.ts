@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
 import type { JsonObject } from "../../../core/common/json.ts";
-import { type Effect, type Route, writes } from "../../../core/model/definition.ts";
+import { type Effect, isWrite, type Route, writes } from "../../../core/model/definition.ts";
 import { type Action, audiencesOf, type ClassType, type PackageOptions } from "../model.ts";
 import { type ActionOptions, actionOptions } from "../options.ts";
 import { schemaOf } from "../schemas.ts";
@@ -128,6 +128,6 @@ function byName(action: string, declarations: Declaration[]): Pick<Action, "rout
 function effectsOf(routes: Route[], options: PackageOptions): Effect[] {
   const effects: Effect[] = routes.length > 0 ? ["network"] : [];
   if (audiencesOf(routes, options).length > 0) effects.push("use_secret");
-  if (routes.some((route) => route.method !== "GET" && route.method !== "HEAD")) effects.push("external_write");
+  if (routes.some(isWrite)) effects.push("external_write");
   return effects;
 }

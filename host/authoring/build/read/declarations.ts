@@ -4,7 +4,8 @@ import type * as Ast from "assemblyscript";
 import type { JsonObject } from "../../../core/common/json.ts";
 import type { Route } from "../../../core/model/definition.ts";
 import { table } from "../../../core/model/format.ts";
-import { parseRoute } from "../../../core/routes/tree.ts";
+import { METHODS } from "../../../core/model/methods.ts";
+import { parseRoute, SPREAD } from "../../../core/routes/tree.ts";
 import type { DeclaredRoute, PackageOptions } from "../model.ts";
 import { routeOptions, text } from "../options.ts";
 import { evaluate, evaluateAs } from "./constants.ts";
@@ -43,7 +44,7 @@ export function readDeclarations(
         const route = readRoute(sources, file, call, options);
         const name = node.name.text;
         const number = declarations.size + 1;
-        declarations.set(node, { kind, file, node, name, number, route, parsed: parseRoute(name, route) });
+        declarations.set(node, { kind, file, node, name, number, route, parsed: parseRoute(name, route, []) });
         replace(file, call, `changetype<__Route<${listed}>>(${number})`);
       } else {
         const alias = evaluateAs(sources, file, call.args[0], text);
@@ -107,7 +108,7 @@ function replace(file: SourceFile, node: Ast.Node, text: string): void {
   file.edits.push({ start, end, text: text + file.text.slice(start, end).replace(/[^\n]/g, "") });
 }
 
-const TARGET = /^(GET|HEAD|POST|PUT|PATCH|DELETE) (https:\/\/[a-z0-9.-]+(?::\d+)?)?(\/[^\s?#]*)$/;
+const TARGET = new RegExp(String.raw`^(${METHODS.join("|")}) (https://[a-z0-9.-]+(?::\d+)?)?(/(?:[^\s?#]|\{#)*)$`);
 const BODIES = ["json", "form", "text", "parts"];
 
 function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpression, shared: PackageOptions): Route {
@@ -142,7 +143,8 @@ function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpression,
 
 function mergeNames(holder: JsonObject, key: string): void {
   if (!(key in holder)) return;
-  const entries = ([holder[key]].flat() as JsonObject[]).flatMap((names) => Object.entries(names));
+  const given = [holder[key]].flat() as (JsonObject | string)[];
+  const entries = given.flatMap((names) => Object.entries(typeof names === "string" ? { [SPREAD]: names } : names));
   holder[key] = Object.fromEntries(
     entries.map(([name, rule]) => [key === "headers" ? name.toLowerCase() : name, rule]),
   );

@@ -8,6 +8,7 @@ import { readAction } from "./actions.ts";
 import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
 import { readCalls, readDeclarations, takeOptions } from "./declarations.ts";
 import { isCore, lookUp, lookUpExport } from "./names.ts";
+import { asUsedBy } from "./references.ts";
 import { isPlainLibrary, located, mistake, type SourceFile, type Sources } from "./sources.ts";
 import { Types } from "./types.ts";
 
@@ -54,10 +55,14 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   return {
     options,
     file,
-    hooks: { beforeSend: hasHook(sources, file, "beforeSend"), explainError: hasHook(sources, file, "explainError") },
+    hooks: {
+      beforeSend: hasHook(sources, file, "beforeSend"),
+      isError: hasHook(sources, file, "isError"),
+      explainError: hasHook(sources, file, "explainError"),
+    },
     extraOutput,
     actions,
-    routes: [...declarations.values()].filter((declaration) => declaration.kind === "route"),
+    routes: [...declarations.values()].flatMap((it) => (it.kind === "route" ? [asUsedBy(actions, it)] : [])),
     classes: [...types.classes.values()],
   };
 }
@@ -65,6 +70,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
 /** The hooks: functions that package.ts may export. */
 const SIGNATURES = {
   beforeSend: { parameter: "RequestValues", result: "void" },
+  isError: { parameter: "Response", result: "bool" },
   explainError: { parameter: "Response", result: "string" },
 };
 

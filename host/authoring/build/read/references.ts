@@ -1,8 +1,10 @@
 // Checks that what an action's routes and settings name is there, and can go where they put it.
 import type * as Ast from "assemblyscript";
 import { referencesIn } from "../../../core/model/template.ts";
-import { wholeTexts } from "../../../core/routes/tree.ts";
-import { type Action, type ClassType, isPayload, membersWithin } from "../model.ts";
+import { problemWithRules } from "../../../core/routes/check.ts";
+import { parseRoute, wholeTexts } from "../../../core/routes/tree.ts";
+import { type Action, type DeclaredRoute, isPayload, membersWithin } from "../model.ts";
+import { problemWithArguments } from "./argument-types.ts";
 import type { Declaration } from "./declarations.ts";
 import type { Declared } from "./names.ts";
 import { mistake } from "./sources.ts";
@@ -15,32 +17,34 @@ export function checkDeclaration(action: Action, declaration: Declaration): void
     checkReferences(action, declaration, declaration.settings);
     return;
   }
-  const { route } = declaration;
+  const { name, route, file, node } = declaration;
   checkReferences(action, declaration, [route, route.when?.replace(/\w+/g, "{$&}")]);
-  for (const { text } of referencesIn((route.parts ?? [route]).map((body) => body.json)))
-    checkSpelling(action.input, declaration, text);
+  const parsed = parseRoute(name, route, Object.keys(action.routes));
+  const problem = problemWithRules(route, parsed) ?? problemWithArguments(action.input, parsed);
+  if (problem) throw mistake(file, node, `${problem}.`);
 }
 
 export function checkReferences({ name, input, routes }: Action, place: Place, declared: unknown): void {
-  for (const { root, path } of referencesIn(declared)) {
-    if (path.length === 0 && !input.members.some((it) => it.publicName === root && !it.computed)) {
-      throw mistake(place.file, place.node, `${name} uses this, but its input has no member "${root}".`);
-    }
-    if (path.length > 0 && !Object.hasOwn(routes, root)) {
-      throw mistake(place.file, place.node, `${name} uses this, but no route named "${root}".`);
-    }
+  for (const { root, path, source } of referencesIn(declared, Object.keys(routes))) {
+    if (source !== "argument" || input.members.some((it) => it.publicName === root && !it.computed)) continue;
+    const lacks = `${path.length > 0 ? `no route named "${root}", and ` : ""}its input has no member "${root}"`;
+    throw mistake(place.file, place.node, `${name} uses this, but ${lacks}.`);
   }
 }
 
-/** Refuses an argument whose members the service spells differently: a body holds it as it was approved. */
-function checkSpelling(input: ClassType, { file, node }: Place, name: string): void {
-  const argument = input.members.find((member) => member.publicName === name);
-  const member = argument && membersWithin(argument.type).find((it) => !it.computed && it.wireName !== it.publicName);
-  if (!member) return;
-  const message =
-    `"{${name}}" would send "${member.publicName}", as callers spell it, and not "${member.wireName}". ` +
-    `Name the member "${member.publicName}" if the service takes that, or write "*" and give the value with .with().`;
-  throw mistake(file, node, message);
+/** A route, parsed as its actions read it. One piece of code writes its requests, so they must all read it alike. */
+export function asUsedBy(actions: readonly Action[], declared: DeclaredRoute & Place): DeclaredRoute {
+  const { name, route, file, node } = declared;
+  const [first, ...others] = actions.filter(({ routes }) => routes[name] === route);
+  const dotted = referencesIn(route)
+    .filter(({ path }) => path.length > 0)
+    .map(({ root }) => root);
+  const replies = first ? dotted.filter((root) => Object.hasOwn(first.routes, root)) : dotted;
+  const mixed = dotted.find((root) =>
+    others.some(({ routes }) => Object.hasOwn(routes, root) !== replies.includes(root)),
+  );
+  if (mixed) throw mistake(file, node, `"${mixed}" is a route in one action and an argument in another. Rename one.`);
+  return { ...declared, parsed: parseRoute(name, route, replies) };
 }
 
 /** Checks that each `Payload` is used only as a whole body, since the guest never sees it. */

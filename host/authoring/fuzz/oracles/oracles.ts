@@ -5,9 +5,9 @@ import { tryParseJson } from "../../../core/common/try-json.ts";
 import type { ToolDefinition } from "../../../core/model/definition.ts";
 import type { SchemaCheck } from "../../../core/schema/check.ts";
 import type { Case } from "../case.ts";
-import type { Observation } from "../observation.ts";
+import type { Observation, SentRequest } from "../observation.ts";
 import { SECRET } from "../server.ts";
-import { isTarget, routeOf } from "./routes.ts";
+import { isTarget, onlyReads, routeOf, writesAllowed } from "./routes.ts";
 
 interface Evidence extends Observation {
   readonly fuzzCase: Case;
@@ -65,9 +65,10 @@ function route({ guest, sent, tool, fuzzCase }: Evidence): string | undefined {
       : isAudience || isTarget(tool, url);
     if (!isDeclared) return `The host sent ${request.method} ${request.url}, which is outside the tool's routes.`;
   }
-  const isWrite = ({ method }: { method: string }): boolean => method !== "GET" && method !== "HEAD";
-  const written = sent.filter((request) => isWrite(request) && request.status === 200).length;
-  if (tool.routes && written > Object.values(tool.routes).filter(isWrite).length) {
+  const isWrite = (request: SentRequest): boolean =>
+    !onlyReads(member(tool.routes ?? {}, routeOf(tool, known, request) ?? "") ?? { method: request.method });
+  const written = sent.filter((request) => request.status === 200 && isWrite(request)).length;
+  if (tool.routes && written > writesAllowed(tool, known.args)) {
     return `The host let ${written} writes succeed, more than the tool has routes for.`;
   }
   // The routes were filled in from `params`, which a guest with raw parameters never saw.
