@@ -25,7 +25,7 @@ const FRAMING = "connection|keep-alive|te|trailer|transfer-encoding|upgrade|expe
 const ROUTING = "host|via|forwarded|proxy-.*|x-forwarded-.*|x-host|x-real-ip|x-(?:original|rewrite)-ur[il]";
 const CREDENTIAL = "authorization|cookie2?|(?:.*-)?api-?key|x-auth-token";
 const METHOD_OVERRIDE = "x-http-method|.*method-override";
-const HOST_ONLY_HEADER = new RegExp(`^(?:${FRAMING}|${ROUTING}|${CREDENTIAL}|${METHOD_OVERRIDE})$`);
+export const HOST_ONLY_HEADER: RegExp = new RegExp(`^(?:${FRAMING}|${ROUTING}|${CREDENTIAL}|${METHOD_OVERRIDE})$`);
 
 export function checkRequest(request: OutboundRequest): CheckedRequest {
   const method = request.method.toUpperCase() as HttpMethod;
