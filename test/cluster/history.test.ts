@@ -1,5 +1,7 @@
 import { Redis } from "ioredis";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { createHost } from "../../host/index.ts";
+import { startDriveSimulator } from "../../host/simulator/index.ts";
 import { openState } from "../../host/state/open.ts";
 import { openStore } from "../../host/state/store/node/open.ts";
 import { KEY } from "../state/fixtures.ts";
@@ -31,6 +33,16 @@ test("changes reach the server encrypted, and it expires each 30 days after it w
   for (const text of await redis.mget(keys.slice(1))) expect(text).toMatch(/^(?!.*Salaries).*"sealed"/);
 });
 
-test("a shared store with no key keeps no history", async () => {
-  expect((await open()).history).toBeUndefined();
+test("a shared store with no key keeps no history, and writes still work there", async () => {
+  const drive = await startDriveSimulator();
+  vi.stubEnv("TOOLCELL_SECRET_KEY", undefined);
+  const host = await createHost({
+    store: valkey.url,
+    credentials: { google: drive.token },
+    endpoints: drive.endpoints,
+  });
+  onTestFinished(async () => void (await Promise.all([host.close(), drive.close(), vi.unstubAllEnvs()])));
+  const approve = async (request) => !(await request.preview()).undoable;
+  expect(await host.invoke("google-drive.trash_file", { file_id: "notes" }, { approve })).toMatchObject({ ok: true });
+  await expect(host.history()).rejects.toThrow("TOOLCELL_SECRET_KEY");
 });

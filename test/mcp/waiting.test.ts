@@ -92,6 +92,22 @@ test("a yes to a form counts after 65 seconds, in a client that gives up after 6
   expect(steps).toEqual([...new Set(steps)].sort((a, b) => a - b));
 });
 
+test("a batch that sends no request for a while still sends progress", async () => {
+  useFakeClock();
+  const { url, sales, drive } = await setUp();
+  drive.inject({ delayMs: 600_000 });
+  const onprogress = vi.fn();
+  const cancel = new AbortController();
+  const calls = Array(2).fill({ tool: "google-drive_get_file", arguments: NOTES });
+  const client = await httpClient(url, sales);
+  const call = client.callTool({ name: "toolcell_batch", arguments: { calls } }, { onprogress, signal: cancel.signal });
+  while (onprogress.mock.calls.length === 0) await new Promise((resolve) => realTimeout(resolve, 2));
+  await pass(10_000, onprogress);
+  expect(onprogress.mock.lastCall[0].message).toBe("Working");
+  cancel.abort();
+  await expect(call).rejects.toThrow();
+});
+
 test("of a held batch, only the calls that the person left ticked run", async () => {
   const { url, sales, shown, answer, drive } = await setUp();
   const calls = ["notes", "contract"].map((file_id) => ({ tool: "google-drive_trash_file", arguments: { file_id } }));

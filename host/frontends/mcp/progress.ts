@@ -7,7 +7,7 @@ const WAITING_INTERVAL_MS = 5000;
 
 /**
  * Progress notifications for one call, if the client asked for them. Each request counts one step, as does each few
- * seconds of waiting for a person, and a transfer adds its bytes.
+ * seconds of waiting, and a transfer adds its bytes.
  */
 export class Progress {
   readonly #request: ServerContext["mcpReq"];
@@ -25,7 +25,7 @@ export class Progress {
     this.#send(this.#transfer.message);
   };
 
-  /** Keeps the client from timing out while a person reads. */
+  /** Keeps the client from timing out while nothing else is sent, such as while a person reads. */
   async whileWaiting<T>(answer: Promise<T>, message: string): Promise<T> {
     const timer = setInterval(() => {
       this.#steps++;

@@ -66,10 +66,13 @@ export function serverFactory({ host, store, readOnly, opener }: McpOptions): Se
     const plan = await offerFor(within).toolset.plan(params.name, params.arguments, options);
     if (!plan) throw new ProtocolError(ProtocolErrorCode.InvalidParams, unknownToolMessage(params.name));
     if ("reply" in plan) return toolResult(plan.reply);
-    const batch = await ("undo" in plan ? host.beginUndo(plan.undo, options) : host.begin(plan.calls, options));
+    // A large batch can use up the rate limit, and then sends no request for up to a minute.
+    const isSingle = "calls" in plan && plan.calls.length === 1;
+    const working = <T>(work: Promise<T>): Promise<T> => (isSingle ? work : progress.whileWaiting(work, "Working"));
+    const batch = await working("undo" in plan ? host.beginUndo(plan.undo, options) : host.begin(plan.calls, options));
     const instead =
       batch.questions.length > 0 && (await ask(batch, exchange).catch((error: unknown) => batch.fail(error)));
-    if (!instead) return toolResult(plan.report(await batch.run()));
+    if (!instead) return toolResult(plan.report(await working(batch.run())));
     await batch.suspend();
     if (instead instanceof ProtocolError) throw instead;
     return instead;
