@@ -41,6 +41,16 @@ test("each security promise names tests that exist", () => {
   expect([files.length > 0, files.filter((file) => !existsSync(file))]).toEqual([true, []]);
 });
 
+test("each security promise names the source that keeps it, and the core is as large as is said", () => {
+  const page = read("docs/security.md");
+  const keepers = found(page, /^\| (?!Promise).* \| (.*) \| .* \|$/gm).map((cell) => found(cell, /`(.+?\.ts)`/g));
+  expect([keepers.length > 30, keepers.filter((files) => files.length === 0)]).toEqual([true, []]);
+  expect(keepers.flat().filter((file) => !existsSync(`host/${file}`))).toEqual([]);
+  const sources = readdirSync("host/core", { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const lines = sources.reduce((sum, file) => sum + read(`host/core/${file}`).split("\n").length, 0);
+  expect(Number(/about ([\d,]+) lines/.exec(page)[1].replace(",", "")) / lines).toBeCloseTo(1, 1);
+});
+
 test("the command reference has every command", async () => {
   const commands = found((await toolcell(["--help"])).stdout, /^ {2}(?!help)([a-z]+) {2}/gm);
   expect(commands.toSorted()).toEqual(
