@@ -13,6 +13,7 @@ import { Json, tryDecode } from "./json/value";
 class CallContext {
   capability_id: string = "";
   account: string | null = null;
+  site: string | null = null;
   scopes: string[] | null = null;
   links: Map<string, Map<string, string>> | null = null;
 }
@@ -43,6 +44,11 @@ export function links(): Map<string, Map<string, string>> {
 /** The name of the account that the call acts as, if the host says. */
 export function account(): string | null {
   return context().account;
+}
+
+/** The address that the person gave for `{site}`, with no slash at its end. */
+export function site(): string | null {
+  return context().site;
 }
 
 /** The scopes that the account was granted, if the host knows them. */

@@ -4,7 +4,7 @@ import "./typescript";
 export { now } from "./abi";
 export { decodeBase64, encodeBase64 } from "./base64";
 export { decodeUtf8, encodeUtf8 } from "./bytes";
-export { account, argument, grantedScopes, links } from "./call";
+export { account, argument, grantedScopes, links, site } from "./call";
 export { action, definePackage, route, service } from "./declarations";
 export { Failure, FailureKind, invalidParameters, malformedReply } from "./failure";
 export { isoTime, LogLevel, log, secretExists } from "./host";

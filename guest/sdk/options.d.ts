@@ -7,7 +7,7 @@ export interface PackageOptions {
   name: string;
   version: string;
   description: string;
-  /** Where the paths of routes lead. The credential may go there. */
+  /** Where the paths of routes lead. The credential may go there. Each person gives "https://{site}" at login. */
   origin?: string;
   credential?: {
     vendor: string;

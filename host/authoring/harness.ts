@@ -12,6 +12,7 @@ import { openHost } from "../node/open.ts";
 import type { HostOptions } from "../node/options.ts";
 import { loadPackages } from "../node/packages/load.ts";
 import { checkComponent } from "../node/sandbox/index.ts";
+import { standInTokens } from "../state/accounts/ready.ts";
 
 /** Where `toolcell test` puts its debug build. */
 export const TEST_PACKAGE_VARIABLE: string = "TOOLCELL_TEST_PACKAGE";
@@ -66,8 +67,8 @@ export async function createHarness(options: HarnessOptions = {}): Promise<Harne
   const cacheDir = await mkdtemp(join(tmpdir(), "toolcell-harness-"));
   // Preparing a component takes seconds. Done now, it does not count against the first test's time.
   for (const source of loaded) await checkComponent(source, { cacheDir });
-  const vendors = loaded.flatMap(({ definition }) => Object.keys(definition.auth));
-  const credentials = options.credentials ?? Object.fromEntries(vendors.map((vendor) => [vendor, "test-token"]));
+  const standIns = loaded.map(({ definition }) => standInTokens(definition, "test-token", "https://site.example"));
+  const credentials = options.credentials ?? Object.assign({}, ...standIns);
   let transport: Transport;
   const inTurn = pLimit(1);
   const { host } = await openHost(

@@ -37,7 +37,8 @@ export async function openHost(
     for (const part of parts.reverse()) await part.close();
   };
   try {
-    const network = createNodeTransport({ endpoints });
+    const privateSites = [...(state.policy.privateSites ?? []), ...(options.privateSites ?? [])];
+    const network = createNodeTransport({ endpoints, privateSites });
     const sandbox = createNodeSandbox({ cacheDir: cacheDir ?? (home && cacheFolder(home)) });
     const nodeServices = createNodeServices({ files, home });
     parts.push(network, sandbox, nodeServices);

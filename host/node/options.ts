@@ -9,12 +9,14 @@ import type { ReadyTokens } from "../state/accounts/ready.ts";
 export interface HostOptions extends Approvers {
   /** Each a bundled or installed name, a package folder or a zip. Default: Drive and whatever is installed. */
   readonly packages?: readonly string[] | undefined;
-  /** By vendor: a token, or a function that gives one. */
+  /** By vendor: a token, or a function that gives one; or `{ token, site, username }`. */
   readonly credentials?: ReadyTokens | undefined;
   /** Folders, as ids or links, that every call is confined to. */
   readonly within?: readonly string[] | undefined;
   /** Sends an origin's requests to a server on this machine instead. */
   readonly endpoints?: Endpoints | undefined;
+  /** The hosts of people's own sites that may have a private address, besides those of the policy file. */
+  readonly privateSites?: readonly string[] | undefined;
   readonly limits?: Partial<Limits> | undefined;
   /** The folders that file transfers may use. Default: none. */
   readonly files?: readonly string[] | undefined;
@@ -40,6 +42,7 @@ const OPTION_KINDS: Readonly<Record<keyof HostOptions, Kind>> = {
   approveAll: FUNCTION,
   within: TEXTS,
   endpoints: OBJECT,
+  privateSites: TEXTS,
   limits: OBJECT,
   files: TEXTS,
   transport: FUNCTION,

@@ -3,7 +3,7 @@ import type { Hop } from "../core/egress/egress.ts";
 import type { Package } from "../core/model/definition.ts";
 import type { State } from "../core/model/state.ts";
 import { ACCOUNTS } from "./accounts/account.ts";
-import { type ReadyTokens, tokenVariable } from "./accounts/ready.ts";
+import { type ReadyToken, type ReadyTokens, tokenVariable } from "./accounts/ready.ts";
 import { Refresher } from "./accounts/refresh.ts";
 import { createHistory, tidyHistory } from "./history/history.ts";
 import { loadPolicy } from "./policy/node/load.ts";
@@ -56,7 +56,11 @@ export async function openState(options: StateOptions): Promise<OpenState> {
 function readyTokens({ packages, credentials = {}, env = process.env }: StateOptions): ReadyTokens {
   const needs = packages.flatMap(({ definition }) => definition.tools.flatMap((tool) => tool.credentials));
   const vendors = [...new Set(needs.map((need) => need.vendor))];
-  return Object.fromEntries(
-    vendors.map((vendor) => [vendor, member(credentials, vendor) ?? (env[tokenVariable(vendor)]?.trim() || undefined)]),
-  );
+  const inEnvironment = (vendor: string): ReadyToken | undefined => {
+    const [token, site, username] = (["TOKEN", "SITE", "USERNAME"] as const).map((it) =>
+      env[tokenVariable(vendor, it)]?.trim(),
+    );
+    return token ? { token, site, username } : undefined;
+  };
+  return Object.fromEntries(vendors.map((vendor) => [vendor, member(credentials, vendor) ?? inEnvironment(vendor)]));
 }

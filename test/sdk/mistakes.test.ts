@@ -182,3 +182,10 @@ test("a build does not replace folders that it did not write", async () => {
   mkdirSync(join(out, "schemas"));
   await expect(buildPackage(project(ACTION), out)).rejects.toThrow("Name another folder");
 });
+
+test("a host that differs by person is explained", async () => {
+  const build = (...source) => buildPackage(project(...source), temporaryFolder());
+  const advice = 'origin: "https://{site}"';
+  await expect(build(ACTION.replace("GET /", "GET https://{site}.example.com/"))).rejects.toThrow(advice);
+  await expect(build(ACTION, PACKAGE.replace("//api.", "//{site}."))).rejects.toThrow(advice);
+});

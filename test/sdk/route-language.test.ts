@@ -2,7 +2,10 @@
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { buildPackage } from "../../host/authoring/build/build.ts";
+import { fuzz } from "../../host/authoring/fuzz/fuzz.ts";
 import { createHarness } from "../../host/authoring/harness.ts";
+import { loadPackages } from "../../host/node/packages/load.ts";
+import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
 import { temporaryFolder } from "../support/cli.ts";
 
 const { folder } = await buildPackage("test/fixtures/route-sample", temporaryFolder(), { debug: true });
@@ -107,4 +110,14 @@ test("a POST that reads is sent twice, with each encoding", async () => {
 test("a 200 that the package knows as a failure fails the call", async () => {
   const { result } = await harness.call("routes.put", {}, [{ json: { ok: false, error: "no_channel" } }]);
   expect(result.error).toMatchObject({ kind: "client", code: "api_error", message: "Example says: no_channel" });
+});
+
+test("the fuzzer's own reading of the rules agrees with the host's", async () => {
+  const [subject] = await loadPackages([folder], undefined);
+  for await (const { findings, unreached } of fuzz(subject, createNodeSandbox(), { seed: 1, cases: 100 })) {
+    expect([
+      ...findings.map(({ problem, case: { params } }) => `${problem} ${JSON.stringify(params)}`),
+      ...unreached,
+    ]).toEqual([]);
+  }
 });

@@ -119,16 +119,18 @@ describe("a stored account", () => {
 
   test("that was signed in at a simulator reaches a new audience only there", async () => {
     const { secret } = await stateWith([accountOf({ endpoints: { [NEED.audience]: SIMULATOR } })]);
-    expect(await secret({ package: GROWN, need: DOCS, endpoint: SIMULATOR })).toBe("access-0");
+    expect(await secret({ package: GROWN, need: DOCS, endpoints: { [DOCS.audience]: SIMULATOR } })).toBe("access-0");
     expect(await secret({ package: GROWN, need: DOCS })).toBe("credential_not_accepted");
   });
 
   test("goes only to the endpoint that it was signed in with", async () => {
     const local = accountOf({ name: "local", endpoints: { [NEED.audience]: "http://127.0.0.1:1" } });
     const { secret } = await stateWith([accountOf(), local]);
-    expect(await secret({ endpoint: "http://127.0.0.1:1" })).toBe("credential_not_accepted");
-    expect(await secret({ account: "local", endpoint: "http://127.0.0.1:1" })).toBe("access-0");
-    expect(await secret({ account: "local", endpoint: "http://127.0.0.1:2" })).toBe("credential_not_accepted");
+    expect(await secret({ endpoints: { [NEED.audience]: "http://127.0.0.1:1" } })).toBe("credential_not_accepted");
+    expect(await secret({ account: "local", endpoints: { [NEED.audience]: "http://127.0.0.1:1" } })).toBe("access-0");
+    expect(await secret({ account: "local", endpoints: { [NEED.audience]: "http://127.0.0.1:2" } })).toBe(
+      "credential_not_accepted",
+    );
     expect(await secret({ account: "local" })).toBe("credential_not_accepted");
   });
 

@@ -56,7 +56,7 @@ export function callOf(owner: Package, traits: Partial<Call> = {}) {
 }
 
 export function queryOf(traits: Partial<CredentialQuery> = {}): CredentialQuery {
-  return { package: packageOf(), need: NEED, user: "local", account: undefined, endpoint: undefined, ...traits };
+  return { package: packageOf(), need: NEED, user: "local", account: undefined, endpoints: {}, ...traits };
 }
 
 export function accountOf(traits: Partial<TokenAccount> = {}, tokens: Partial<TokenAccount["tokens"]> = {}) {

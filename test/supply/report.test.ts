@@ -20,6 +20,23 @@ describe("the report", () => {
     expect(reader + writer).not.toContain("Take care");
   });
 
+  it.each([
+    [
+      "for each of <title>, change api.example.com/notes/<title.id> (PATCH)",
+      { forEach: "{title}", url: `${API}/notes/{title.id}` },
+    ],
+    ["api.example.com/<note_id as a path of any depth>/A<any number> (PATCH)", { url: `${API}/{+note_id}/A{#row}` }],
+    [
+      "[for each of <title> ({a: <title.a>}), any number of (1 or {b: <anything>})]",
+      { json: [{ $forEach: "{title}", items: [{ a: "{title.a}" }] }, { $listOf: [1, { b: "*" }] }] },
+    ],
+    ['base64url("To: <title as base64>" + "!")', { json: { $base64url: { $concat: ["To: {title|base64}", "!"] } } }],
+    ['(MOVE) to "/notes/<title>"', { method: "MOVE", headers: { destination: "/notes/{title}" } }],
+    ["read, by its author's word, api.example.com/notes/<note_id> (POST) with {title", { method: "POST", reads: true }],
+  ])("says %s", async (words, route) => {
+    expect(await shown(notes({ routes: { a: { ...rename, ...route } }, tool: writing }))).toContain(words);
+  });
+
   it("knows Google's own API hosts, and not its customers'", async () => {
     const at = (host: string) => shown(notes({ vendor: "google", host }));
     expect(await at("gmail.googleapis.com")).not.toContain("does not know");
@@ -30,6 +47,12 @@ describe("the report", () => {
   it.each([
     ["Says that it only reads, but can write", { routes: { rename } }],
     ["Chooses for itself what to change", { routes: { a: { ...rename, url: `${API}/notes/*` } }, tool: writing }],
+    [
+      "Chooses for itself what to change",
+      { routes: { a: { method: "MOVE", url: rename.url, headers: { destination: "*" } } }, tool: writing },
+    ],
+    ["only its author says is a read", { routes: { a: { ...rename, method: "POST", reads: true } } }],
+    ["what such a POST asks for", { routes: { a: { ...rename, method: "POST", reads: true, json: { query: "*" } } } }],
     ["to a second server", { routes: { a: { method: "GET", url: "https://other.example.com/*" } } }],
     ["google sign-in to api.example.com", { vendor: "google" }],
     ["google sign-in to thief.example.com", { vendor: "google", host: "www.googleapis.com", manifest: tokenThief }],

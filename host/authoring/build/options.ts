@@ -10,8 +10,8 @@ const name = text.max(64).regex(/^[a-z0-9][a-z0-9_-]*$/);
 const origin = text.regex(/^https:\/\/[a-z0-9.-]+(:\d+)?$/);
 /** Fields by name, or "{argument}" for a field for each of its members, or a list of both to merge. */
 const rules = json.meta({ type: ["object", "array", "string"], items: { type: ["object", "string"] } });
-/** In a header, the only object is a choice. */
-const headerRule = { required: ["$oneOf"], properties: { $oneOf: { type: "array" } } };
+/** In a header, the only objects are a choice and those that make a text. */
+const headerRule = { propertyNames: { enum: ["$oneOf", "$concat", "$base64", "$base64url"] } };
 /** Headers by name, or a list of such objects to merge. */
 const headerRules = json.meta({
   type: ["object", "array"],
@@ -60,7 +60,12 @@ export const packageOptions = z
     name: text,
     version: text,
     description: text,
-    origin: origin.optional().describe("Where the paths of routes lead. The credential may go there."),
+    origin: text
+      .regex(/^https:\/\/([a-z0-9.-]+(:\d+)?|\{site\})$/)
+      .optional()
+      .describe(
+        'Where the paths of routes lead. The credential may go there. Each person gives "https://{site}" at login.',
+      ),
     credential: credential.optional(),
     ...format.packageMembers.shape,
     headers: table.optional().describe("Added to every route."),

@@ -8,10 +8,11 @@ import { isJsonObject, type Json, type JsonObject } from "../../core/common/json
 import type { HopRequest, TransportReply } from "../../core/egress/egress.ts";
 import type { Call } from "../../core/model/call.ts";
 import type { Package } from "../../core/model/definition.ts";
+import { SITE } from "../../core/model/site.ts";
 import type { Policy } from "../../core/model/state.ts";
 import type { GuestImports, GuestRequest, GuestResponse, Sandbox } from "../../core/sandbox/sandbox.ts";
 import { requiredRequest } from "../../services/params.ts";
-import type { TokenRequest } from "../../state/accounts/ready.ts";
+import { standInTokens, type TokenRequest } from "../../state/accounts/ready.ts";
 import { createState } from "../../state/state.ts";
 import type { Case } from "./case.ts";
 import type { GuestTrace, Observation, SentRequest } from "./observation.ts";
@@ -43,8 +44,8 @@ export class Rig {
   #running!: Running;
 
   constructor(subject: Package, sandbox: Sandbox) {
-    const { tools, auth } = subject.definition;
-    const credentials = Object.fromEntries(Object.keys(auth).map((vendor) => [vendor, (_: TokenRequest) => SECRET]));
+    const { tools } = subject.definition;
+    const credentials = standInTokens(subject.definition, (_: TokenRequest) => SECRET, SITE);
     const service = (alias: string): Service => ({
       writes: true,
       run: async (params, context) => this.#serve(alias, params, context),

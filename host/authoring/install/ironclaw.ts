@@ -4,6 +4,7 @@ import { SetupError } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
 import { decodeText, encodeText } from "../../core/common/text.ts";
 import type { NetworkTarget, ToolDefinition } from "../../core/model/definition.ts";
+import { needsSite, needsUsername } from "../../core/model/site.ts";
 import { routesOf } from "../../core/routes/tree.ts";
 import { MANIFEST_FILE, PERMISSIONS_FILE } from "../../node/packages/manifest.ts";
 import type { Manifest, ManifestTool } from "../../node/packages/manifest-format.ts";
@@ -16,6 +17,7 @@ const OWN_IDS = [...GOOGLE_IDS, "github", "nearai", "notion", "slack", "telegram
 const RESERVED_PREFIX = /^(?:ironclaw\.|mcp-)/;
 /** Vendors that IronClaw ships. Ours are renamed, since all packages of one vendor must sign in alike there. */
 const OWN_VENDORS = ["github", "nearai", "notion", "slack", "telegram"];
+const HTTP_METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 const MAX_FILES = 512;
 
 interface Converted {
@@ -31,9 +33,9 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   const source = parse(decodeText(files.get(MANIFEST_FILE) as Uint8Array)) as unknown as Manifest;
   const notes = [...definition.leftOut];
   const runnable = definition.tools.filter((tool) => {
-    const aliases = tool.portable ? [] : Object.keys(tool.services);
-    if (aliases.length > 0) notes.push(`${tool.id} is left out: it needs the host service ${aliases.join(" and ")}.`);
-    return aliases.length === 0;
+    const lacking = lackedByIronClaw(tool);
+    if (lacking) notes.push(`${tool.id} is left out: it needs ${lacking}.`);
+    return !lacking;
   });
   if (runnable.length === 0)
     throw new SetupError(`No tool of ${definition.id} can run in IronClaw. ${notes.join(" ")}`);
@@ -80,6 +82,13 @@ export async function forIronClaw({ definition, files }: Candidate, id: string):
   if (converted.size > MAX_FILES) throw new SetupError(`IronClaw takes at most ${MAX_FILES} files in a package.`);
   await parsePackage(converted, "named");
   return { files: converted, notes };
+}
+
+function lackedByIronClaw(tool: ToolDefinition): string | undefined {
+  const aliases = tool.portable ? [] : Object.keys(tool.services);
+  if (aliases.length > 0) return `the host service ${aliases.join(" and ")}`;
+  if (tool.credentials.some((need) => needsSite(need) || needsUsername(need))) return "a site or a username from login";
+  return routesOf(tool).some(({ method }) => !HTTP_METHODS.includes(method)) ? "WebDAV's methods" : undefined;
 }
 
 /** The network targets that stand in for a tool's routes. IronClaw adds the audiences itself. */

@@ -3,6 +3,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
 import { parseUrl } from "../../core/common/url.ts";
 import { namesDestination, type PackageDefinition, type ToolDefinition, writes } from "../../core/model/definition.ts";
+import { hostWords, SITE } from "../../core/model/site.ts";
 import { rulesWithin } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf } from "../../core/routes/tree.ts";
 import { bundledNames, loadBundled } from "../../node/packages/bundled.ts";
@@ -19,9 +20,12 @@ export function reachOf(definition: PackageDefinition): string[] {
   const accounts = Object.entries(definition.auth).flatMap(([vendor, recipe]) => {
     const needs = needsOf(definition, vendor);
     const scopes = [...needs.flatMap((need) => need.scopes), ...[recipe.scopes ?? []].flat()];
-    const hosts = [...new Set(signInHosts(recipe))];
+    const hosts = [...new Set(signInHosts(recipe))].map((host) => hostWords(`https://${host}`));
     return [
-      ...needs.map(({ audience }) => `Acts as your ${vendor} account at ${new URL(audience).host}.`),
+      ...needs.map(
+        ({ audience }) =>
+          `Acts as your ${vendor} account at ${audience === SITE ? "<your site>, which you name when you sign in" : hostWords(audience)}.`,
+      ),
       ...scopes.map((scope) => `Asks ${vendor} for the scope ${scope}`),
       ...(hosts.length > 0 ? [`Signing in to ${vendor} for it uses ${hosts.join(", ")}.`] : []),
     ];

@@ -2,6 +2,7 @@
 import { isJsonObject, member } from "../../core/common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
 import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
+import { originWords } from "../../core/model/site.ts";
 import { parseRule } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { routeWords, ruleWords } from "../../core/routes/words.ts";
@@ -85,7 +86,7 @@ function finePrint({ credentials, ids, inputSchema, maxRequestBytes }: ToolDefin
   return [
     ...credentials.map(
       ({ vendor, handle, audience, injection, scopes }) =>
-        `sign requests to ${audience} with ${handle} of ${vendor}, as ${JSON.stringify(injection)}` +
+        `sign requests to ${originWords(audience)} with ${handle} of ${vendor}, as ${JSON.stringify(injection)}` +
         (scopes.length > 0 ? `, needing ${scopes.join(", ")}` : ""),
     ),
     ...Object.entries(ids).map(([name, rule]) => `take <${name}> as an id: ${JSON.stringify(rule)}`),

@@ -62,8 +62,8 @@ function withOutcome(failure: CallError, written: Written, reported: boolean): C
 
 function guestRequest({ tool, args, links, account, credentials }: Call): GuestRequest {
   // A package without routes was built for a host whose context holds the capability id alone.
-  const scopes = credentials[0]?.credential.scopes;
-  const context = tool.routes ? { capability_id: tool.id, links, account, scopes } : { capability_id: tool.id };
+  const { scopes, site } = credentials[0]?.credential ?? {};
+  const context = tool.routes ? { capability_id: tool.id, links, account, scopes, site } : { capability_id: tool.id };
   return { params: guestParams(args, tool), context: JSON.stringify(context) };
 }
 

@@ -48,7 +48,7 @@ export async function prepare(
       need,
       user,
       account: caller.account,
-      endpoint: network.endpoints[need.audience],
+      endpoints: network.endpoints,
     };
     try {
       const credential = await state.credentials.find(query);

@@ -96,13 +96,15 @@ export interface HopRequest {
   readonly url: string;
   readonly headers: HeaderMap;
   readonly body: Body | undefined;
+  /** It goes to a site that a person named, for which the operator may allow a private address. */
+  readonly isSite?: boolean;
   /** The request is to be aborted when this ends. */
   readonly deadline: Deadline;
 }
 
 /** A caller's own last hop. */
 export type Transport = (
-  request: Omit<HopRequest, "deadline"> & { readonly signal: AbortSignal },
+  request: Omit<HopRequest, "deadline" | "isSite"> & { readonly signal: AbortSignal },
 ) => Promise<TransportReply>;
 
 export interface TransportReply {

@@ -2,11 +2,15 @@ import { toByteString } from "../common/bytes.ts";
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
 import type { HeldCredential } from "../model/call.ts";
+import type { Injection } from "../model/definition.ts";
+import { needsSite, needsUsername, SITE } from "../model/site.ts";
 import type { HeaderMap } from "./egress.ts";
 import { quoted, refusal } from "./refusal.ts";
 import { MIN_SECRET_LENGTH, type Scrubber } from "./scrubber.ts";
 
 interface Key extends HeldCredential {
+  /** With the person's own username in it. */
+  readonly injection: Injection;
   secret: string;
 }
 
@@ -20,7 +24,9 @@ export class Keyring {
   }
 
   async add(held: HeldCredential): Promise<void> {
-    const key = { need: held.need, credential: held.credential, secret: "" };
+    const { need, credential } = held;
+    const injection = needsUsername(need) ? { ...need.injection, username: credential.username ?? "" } : need.injection;
+    const key = { need, credential, injection, secret: "" };
     this.#use(key, await held.credential.secret());
     this.#keys.push(key);
   }
@@ -32,9 +38,8 @@ export class Keyring {
   /** Adds to `headers`, and returns the URL with any key in its query. Only a key's own audience gets it. */
   inject(url: URL, headers: HeaderMap): URL {
     let signed = url;
-    for (const { need, secret } of this.#keys) {
+    for (const { need, injection, secret } of this.#keys) {
       if (need.audience !== url.origin) continue;
-      const { injection } = need;
       if (injection.type === "query_param") {
         if (url.searchParams.has(injection.name)) {
           throw refusal("invalid_request", `only the host may set ${quoted(injection.name)}`);
@@ -50,6 +55,24 @@ export class Keyring {
     return signed;
   }
 
+  /** The real address of one at `SITE`. Any other stays as it is. */
+  toSite(url: URL): URL {
+    return url.origin === SITE ? new URL(this.#site() + url.pathname + url.search) : url;
+  }
+
+  /** The reverse, for an address that the site has named. */
+  fromSite(address: string): string {
+    const site = this.#site();
+    return address.startsWith(`${site}/`) ? SITE + address.slice(site.length) : address;
+  }
+
+  /** Every key for `SITE` is sent there, so they must all belong there. */
+  #site(): string {
+    const [site, ...others] = this.#keys.filter(({ need }) => needsSite(need)).map(({ credential }) => credential.site);
+    if (site && others.every((other) => other === site)) return site;
+    throw refusal("target_not_allowed", "it is for your site, and the call has no one account that names it");
+  }
+
   /** After a 401 from `origin`. True if there is now a different secret to try. */
   async renew(origin: string): Promise<boolean> {
     let renewed = false;
@@ -63,7 +86,8 @@ export class Keyring {
   }
 
   #use(key: Key, secret: string): void {
-    const { vendor, injection } = key.need;
+    const { injection } = key;
+    const { vendor } = key.need;
     if (/\p{Cc}/u.test(secret)) {
       throw new CallError("auth_required", "credential_invalid", `The ${vendor} credential has a control character.`);
     }

@@ -2,9 +2,10 @@ import { Deadline } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
 import { type Call, isolationKey } from "../model/call.ts";
 import { type HttpMethod, namesDestination } from "../model/definition.ts";
+import { SITE } from "../model/site.ts";
 import type { RateLimiter } from "../model/state.ts";
 import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
-import { type Endpoints, sentUrl } from "./endpoints.ts";
+import { type Endpoints, resolveLocation, sentUrl } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
 import { chunksOf, isSuccess, readBody, scrubHeaders, unreadable } from "./reply.ts";
 import { destinationOf } from "./request.ts";
@@ -34,7 +35,7 @@ export interface Attempt {
 export interface WireReply extends Reply {
   /** In place of `body`, if the attempt asked for it. */
   readonly stream: AsyncIterable<Uint8Array> | undefined;
-  /** As the server wrote it: for the host alone. */
+  /** Not scrubbed, so for the host alone. */
   readonly location: string | undefined;
 }
 
@@ -99,17 +100,21 @@ export class Wire {
       ...attempt.headers,
       "accept-encoding": attempt.stream ? "identity" : "gzip",
     };
+    const { endpoints } = this.#network;
+    const keyring = this.#keyring;
     if (namesDestination(attempt.method)) {
-      headers.destination = sentUrl(destinationOf(attempt.url, headers), this.#network.endpoints);
+      headers.destination = sentUrl(keyring.toSite(destinationOf(attempt.url, headers)), endpoints);
     }
-    const url = attempt.withCredential ? this.#keyring.inject(attempt.url, headers) : attempt.url;
+    const url = keyring.toSite(attempt.withCredential ? keyring.inject(attempt.url, headers) : attempt.url);
+    const isSite = attempt.url.origin === SITE;
     const deadline = this.#deadlineFor(attempt);
     try {
       deadline.throwIfEnded();
       const reply = await deadline.race(
         this.#network.transport({
           method: attempt.method,
-          url: sentUrl(url, this.#network.endpoints),
+          url: sentUrl(url, endpoints),
+          isSite,
           headers,
           body: attempt.body,
           deadline,
@@ -118,12 +123,16 @@ export class Wire {
       const stream = attempt.stream && isSuccess(reply.status) ? this.#stream(reply, url) : undefined;
       const reading = stream ? NO_BYTES : readBody(reply, this.#call.limits.messageBytes, this.#network.inflate);
       const body = reading instanceof Uint8Array ? reading : await deadline.race(reading);
+      const { location } = reply.headers;
       return {
         status: reply.status,
         headers: scrubHeaders(reply.headers, this.#scrubber),
         body: this.#scrubber.bytes(body),
         stream,
-        location: reply.headers.location,
+        location:
+          isSite && location
+            ? keyring.fromSite(resolveLocation(location, keyring.toSite(attempt.url), endpoints))
+            : location,
       };
     } catch (error) {
       throw this.#failure(deadline.reason ? new Error("no reply came in time") : error, url);

@@ -3,6 +3,7 @@ import type { CallError } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
 import type { CredentialNeed, Origin, Package, ToolDefinition } from "./definition.ts";
+import type { SiteLogin } from "./site.ts";
 
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
 
@@ -42,7 +43,7 @@ export type WriteEvent = Extract<CallEvent, { type: "request" | "service" }>;
 /** The one user of a host that is not shared. */
 export const LOCAL_USER = "local";
 
-export interface Credential {
+export interface Credential extends SiteLogin {
   readonly account: string;
   /** The scopes that were granted, where known. */
   readonly scopes?: readonly string[];

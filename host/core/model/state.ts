@@ -22,6 +22,8 @@ export interface Policy {
   readonly limits: Partial<Limits>;
   /** Whether `call --yes` may approve. */
   readonly allowYes: boolean;
+  /** The hosts of people's sites that may have a private address. */
+  readonly privateSites?: readonly string[] | undefined;
   forTool(id: string): ToolPolicy;
 }
 
@@ -45,8 +47,8 @@ export interface CredentialQuery {
   readonly user: string;
   /** The account that the caller named, if any. */
   readonly account: string | undefined;
-  /** Where the operator's `endpoints` send this audience, if elsewhere. */
-  readonly endpoint: string | undefined;
+  /** The operator's overrides, by origin. */
+  readonly endpoints: Readonly<Record<string, string>>;
 }
 
 export interface Credentials {

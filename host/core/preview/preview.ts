@@ -133,12 +133,14 @@ function otherArguments(sentences: readonly Sentence[], resolver: Resolver): Pro
 }
 
 async function actorWords(resolver: Resolver): Promise<string> {
-  const { account, user } = resolver.call;
+  const { account, user, credentials } = resolver.call;
+  const site = credentials[0]?.credential.site;
   const address = resolver.definitions.main && (await resolver.ifKnown(resolver.resource("").fact("account")));
   const name = address ?? account;
-  const words = [name && `As ${name}`, user !== LOCAL_USER && `${name ? "for" : "For"} the user ${user}`].filter(
-    Boolean,
-  );
+  const words = [
+    name && `As ${name}${site ? ` at ${site}` : ""}`,
+    user !== LOCAL_USER && `${name ? "for" : "For"} the user ${user}`,
+  ].filter(Boolean);
   return words.length > 0 ? `${printable(truncate(words.join(", "), 200))}.` : "";
 }
 

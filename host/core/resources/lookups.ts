@@ -125,7 +125,7 @@ export class Lookups {
     const query = { package: call.package, need, user: call.user, account: call.namedAccount };
     return {
       need,
-      credential: await this.#credentials.find({ ...query, endpoint: this.#network.endpoints[audience] }),
+      credential: await this.#credentials.find({ ...query, endpoints: this.#network.endpoints }),
     };
   }
 }

@@ -1,6 +1,7 @@
 // A route in words. `<name>` is a value that the caller gives, and so one that an approval shows.
 import { truncate } from "../common/text.ts";
 import { type HttpMethod, isRead, namesDestination } from "../model/definition.ts";
+import { hostWords } from "../model/site.ts";
 import type { Encoding, Reference } from "../model/template.ts";
 import { piecesOf } from "./rule-tree.ts";
 import type { Body, Members, ParsedRoute, PartRule, Rule } from "./tree.ts";
@@ -38,7 +39,7 @@ const MAX_CONSTANT_LENGTH = 24;
 export function routeWords(route: ParsedRoute, full: boolean): string {
   const { name, method, origin, path, query, headers, body, writes, forEach } = route;
   const verb = writes || method !== "POST" ? VERBS[method] : "read, by its author's word,";
-  const address = `${verb} ${new URL(origin).host}/${path.map(segmentWords).join("/")} (${method})`;
+  const address = `${verb} ${hostWords(origin)}/${path.map(segmentWords).join("/")} (${method})`;
   const destination = headers.get("destination")?.rule;
   const request = address + (destination && namesDestination(method) ? ` to ${ruleWords(destination)}` : "");
   const line =

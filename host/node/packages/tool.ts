@@ -11,6 +11,7 @@ import {
   type Route,
   type ToolDefinition,
 } from "../../core/model/definition.ts";
+import { needsSite, needsUsername, SITE } from "../../core/model/site.ts";
 import { referencesIn } from "../../core/model/template.ts";
 import { problemWithRules } from "../../core/routes/check.ts";
 import { parseRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
@@ -63,7 +64,7 @@ export function defineTool(
     services: own.services ?? {},
     ids: Object.fromEntries(Object.entries(own.ids ?? {}).map(([argument, rule]) => [argument, idRule(rule)])),
   };
-  const problem = problemWith(tool, manifest.id);
+  const problem = problemWith(tool, manifest.id) ?? problemWithSite(tool, manifest);
   return problem ? fail(problem) : tool;
 }
 
@@ -105,6 +106,22 @@ function problemWith(tool: ToolDefinition, packageId: string): string | undefine
   if (stray !== undefined) return `names "${stray}" in toolcell.json, which is not one of its parameters`;
   const misused = withheld.find((name) => !canWithhold(name, tool));
   return misused && `withholds "${misused}", which must be a string, not an id, and the whole text of a body or a part`;
+}
+
+/** A key that is given with a site goes to that site alone, and only login with a key asks for one. */
+function problemWithSite(tool: ToolDefinition, { auth = {} }: Manifest): string | undefined {
+  const { credentials } = tool;
+  const personal = credentials.find((need) => needsSite(need) || needsUsername(need));
+  if (personal && member(auth, personal.vendor)?.method !== "api_key") {
+    return 'asks for a site or a username, which only the sign-in method "api_key" can';
+  }
+  const own = credentials.find(needsSite);
+  if (own && credentials.some((need) => needsSite(need) !== (need.vendor === own.vendor))) {
+    return "has a credential for a person's site, which can have no other audience, and no other vendor's beside it";
+  }
+  return !own && routesOf(tool).some(({ origin }) => origin === SITE)
+    ? "has a route to a person's site, but no credential for it"
+    : undefined;
 }
 
 function problemWithRoute(

@@ -1,16 +1,20 @@
 import { isIP } from "node:net";
 import type { buildConnector, Dispatcher } from "undici";
 import { CallError } from "../../core/common/failure.ts";
+import { parseUrl } from "../../core/common/url.ts";
 import type { Hop } from "../../core/egress/egress.ts";
 import type { Endpoints } from "../../core/egress/endpoints.ts";
 import { requirePublic } from "../../core/egress/public-address.ts";
 import { refusal } from "../../core/egress/refusal.ts";
+import { parseSite } from "../../core/model/site.ts";
 import { pinnedLookup, type Resolver, resolveAllowed } from "./address.ts";
 import { dispatch } from "./dispatch.ts";
 
 interface NodeTransportOptions {
-  /** From `checkEndpoints`. Their targets are the only private or plain HTTP addresses that may be reached. */
+  /** From `checkEndpoints`. Their targets are the only plain HTTP addresses that may be reached. */
   readonly endpoints?: Endpoints;
+  /** Hosts, with any port but 443, that may have a private address when a person has named one as their site. */
+  readonly privateSites?: readonly string[] | undefined;
   readonly resolve?: Resolver;
   readonly env?: NodeJS.ProcessEnv;
 }
@@ -28,10 +32,11 @@ const systemResolver: Resolver = async (hostname) =>
 
 /** Sends to public HTTPS addresses, through `HTTPS_PROXY` unless `NO_PROXY` says otherwise. */
 export function createNodeTransport(options: NodeTransportOptions = {}): NodeTransport {
-  const { endpoints = {}, resolve = systemResolver, env = process.env } = options;
+  const { endpoints = {}, privateSites = [], resolve = systemResolver, env = process.env } = options;
   const loopbackOrigins = new Set(Object.values(endpoints));
+  const privateHosts = new Set(privateSites.flatMap((site) => parseUrl(parseSite(site) ?? "")?.host ?? []));
   const proxy = env.https_proxy || env.HTTPS_PROXY || "";
-  let loopback: Promise<Dispatcher> | undefined;
+  let direct: Promise<Dispatcher> | undefined;
   let internet: Promise<Dispatcher> | undefined;
 
   async function openInternet(): Promise<Dispatcher> {
@@ -69,16 +74,25 @@ export function createNodeTransport(options: NodeTransportOptions = {}): NodeTra
   return {
     transport: async (request) => {
       const url = new URL(request.url);
-      if (loopbackOrigins.has(url.origin)) {
-        loopback ??= import("undici/lib/dispatcher/agent.js").then(({ default: Agent }) => new Agent());
-        return dispatch(await loopback, url, request);
+      if (
+        loopbackOrigins.has(url.origin) ||
+        (request.isSite && url.protocol === "https:" && privateHosts.has(url.host))
+      ) {
+        direct ??= import("undici/lib/dispatcher/agent.js").then(({ default: Agent }) => new Agent());
+        return dispatch(await direct, url, request);
       }
-      await checkHost(url);
-      internet ??= openInternet();
-      return dispatch(await internet, url, request, proxy && " Check HTTPS_PROXY and NO_PROXY.");
+      try {
+        await checkHost(url);
+        internet ??= openInternet();
+        return await dispatch(await internet, url, request, proxy && " Check HTTPS_PROXY and NO_PROXY.");
+      } catch (error) {
+        if (!(request.isSite && error instanceof CallError && error.code === "private_address")) throw error;
+        const advice = `The operator can allow this site with private_sites = ["${url.host}"] in policy.toml.`;
+        throw new CallError(error.kind, error.code, `${error.message} ${advice}`);
+      }
     },
     close: async () => {
-      for (const dispatcher of [loopback, internet]) await (await dispatcher?.catch(() => undefined))?.destroy();
+      for (const dispatcher of [direct, internet]) await (await dispatcher?.catch(() => undefined))?.destroy();
     },
   };
 }

@@ -1,6 +1,7 @@
 // A stored account. It carries all that a refresh needs, so no package can later choose where its secrets go.
 import type { Package } from "../../core/model/definition.ts";
 import { commandLine } from "../../core/model/shell.ts";
+import type { SiteLogin } from "../../core/model/site.ts";
 import { type Change, type Collection, hasStrings, type Store } from "../store/store.ts";
 import type { OAuthRecipe } from "./recipe.ts";
 
@@ -46,7 +47,7 @@ export interface Tokens {
   readonly scopes: readonly string[];
 }
 
-interface AccountBase extends AccountId {
+interface AccountBase extends AccountId, SiteLogin {
   /** A random id for this login. It keeps a running call from using the tokens of a later login. */
   readonly login: string;
   /** Marks the user's first account with this vendor, which calls use if none is called `default`. */
@@ -58,7 +59,7 @@ interface AccountBase extends AccountId {
   readonly endpoints: Readonly<Record<string, string>>;
 }
 
-interface KeyAccount extends AccountBase {
+export interface KeyAccount extends AccountBase {
   readonly kind: "api_key";
   /** By credential handle. */
   readonly keys: Readonly<Record<string, string>>;

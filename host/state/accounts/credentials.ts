@@ -2,6 +2,7 @@
 import { CallError } from "../../core/common/failure.ts";
 import { member } from "../../core/common/json.ts";
 import { printable, truncate } from "../../core/common/text.ts";
+import { needsSite, needsUsername, originWords, type SiteLogin } from "../../core/model/site.ts";
 import type { Credential, CredentialQuery, Credentials } from "../../core/model/state.ts";
 import type { Store } from "../store/store.ts";
 import { accepts } from "./acceptance.ts";
@@ -40,7 +41,7 @@ export function createCredentials({ store, ready, packagesNamed, refresher }: Cr
       const source = member(ready, need.vendor);
       const mayUseReadyToken = packagesNamed || query.package.trust !== "installed";
       const given = source !== undefined && mayUseReadyToken ? readyCredential(source, query) : undefined;
-      if (given) return given;
+      if (given) return checkReady(given, query);
 
       const accounts = (await store.read(ACCOUNTS, accountsKey({ user, vendor: need.vendor }))) ?? [];
       const account = chooseAccount(accounts, query.account);
@@ -52,23 +53,44 @@ export function createCredentials({ store, ready, packagesNamed, refresher }: Cr
       if (account.kind !== "api_key") return tokenCredential(account, need.scopes, refresher);
       const key = member(account.keys, need.handle);
       if (key === undefined) throw notSignedIn(query, []);
-      return { account: account.name, secret: async () => key, renew: async () => undefined };
+      const { name, site, username } = account;
+      return { account: name, site, username, secret: async () => key, renew: async () => undefined };
     },
   };
 }
 
-function checkBinding(account: Account, { package: owner, need, endpoint }: CredentialQuery): void {
+/** Why a sign-in does not fit a package: it lacks what that asks for, or is for a site and would go elsewhere. */
+function misfit({ site, username }: SiteLogin, { need }: CredentialQuery): string | undefined {
+  if (needsSite(need) && !site) return "has no site";
+  if (!needsSite(need) && site) return `goes only to ${site}, not to ${need.audience}`;
+  return needsUsername(need) && !username ? "has no username" : undefined;
+}
+
+function checkReady(given: Credential, query: CredentialQuery): Credential {
+  const problem = misfit(given, query);
+  if (!problem) return given;
+  const { vendor } = query.need;
+  const places = `${tokenVariable(vendor, "SITE")} and ${tokenVariable(vendor, "USERNAME")}, or { token, site, username }`;
+  const message = `The token given for ${vendor} ${problem}. Its site and username are given in ${places}.`;
+  throw new CallError("auth_required", "credential_not_accepted", message);
+}
+
+function checkBinding(account: Account, query: CredentialQuery): void {
+  const { package: owner, need, endpoints } = query;
   const refuse = (reason: string): CallError =>
     new CallError("auth_required", "credential_not_accepted", `${describeAccount(account)} ${reason}.`);
   if (!accepts(account, owner, need.audience)) {
     const bundled = owner.trust === "bundled" ? ` --package ${owner.definition.id}` : "";
     throw refuse(
-      `was not accepted for this version of ${owner.definition.id} at ${need.audience}. ` +
+      `was not accepted for this version of ${owner.definition.id} at ${originWords(need.audience)}. ` +
         `A person can install the package, or run ${loginCommand(account, `${loginFlagsOf(account)}${bundled}`, owner)}`,
     );
   }
-  const bound = member(withSiblingAudiences(account.endpoints, [owner]), need.audience) ?? need.audience;
-  const target = endpoint ?? need.audience;
+  const problem = misfit(account, query);
+  if (problem) throw refuse(`${problem}. A person can run ${loginCommand(account, "", owner)}`);
+  const origin = account.site ? new URL(account.site).origin : need.audience;
+  const bound = member(withSiblingAudiences(account.endpoints, [owner]), origin) ?? origin;
+  const target = member(endpoints, origin) ?? origin;
   if (target !== bound) {
     throw refuse(
       `goes only to ${bound}, not to ${target}. Use the --endpoint that it was signed in with, if any, ` +

@@ -1,5 +1,6 @@
 // Accounts as a person sees them. Nothing here holds a secret.
 import { LOCAL_USER } from "../../core/model/call.ts";
+import { originWords } from "../../core/model/site.ts";
 import { type Account, type AccountId, loginCommand, loginFlagsOf } from "./account.ts";
 import { tokenVariable } from "./ready.ts";
 
@@ -12,23 +13,23 @@ const KIND_WORDS: Readonly<Record<Account["kind"], string>> = {
 };
 
 export function summarize(account: Account): object {
-  const { vendor, name, kind, identity, accepted, endpoints } = account;
+  const { vendor, name, kind, identity, site, username, accepted, endpoints } = account;
   const access = kind !== "api_key" && { scopes: account.tokens.scopes, refused: account.refused ?? false };
-  return { vendor, name, kind, identity, ...access, accepted, endpoints };
+  return { vendor, name, kind, identity, site, username, ...access, accepted, endpoints };
 }
 
 export function describeSignIn(account: Account): string[] {
   const tokens = account.kind === "api_key" ? undefined : account;
   const traits = [KIND_WORDS[account.kind], tokens?.readOnly && "read-only"].filter(Boolean).join(", ");
   return [
-    `  ${account.name}: ${account.identity ?? "identity unknown"} (${traits})`,
+    `  ${account.name}: ${account.identity ?? account.username ?? "identity unknown"}${account.site ? ` at ${account.site}` : ""} (${traits})`,
     ...(tokens?.refused
       ? [`    its last refresh was refused: run ${loginCommand(account, loginFlagsOf(account))}`]
       : []),
     ...(tokens?.tokens.scopes ?? []).map((scope) => `    scope ${scope}`),
     ...account.accepted.map(
       (each) =>
-        `    for ${each.package}${each.digest === undefined ? ", which is bundled" : ` at ${each.audiences.join(", ")}`}`,
+        `    for ${each.package}${each.digest === undefined ? ", which is bundled" : ` at ${each.audiences.map(originWords).join(", ")}`}`,
     ),
     ...Object.entries(account.endpoints).map(([origin, target]) => `    with ${origin} at ${target}`),
   ];

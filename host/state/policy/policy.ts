@@ -5,6 +5,7 @@ import { isWildcard, matchesPattern } from "./pattern.ts";
 /** `policy.toml`, as `schemas/policy.v1.json` describes it. */
 export interface PolicyFile {
   readonly allow_yes?: boolean;
+  readonly private_sites?: readonly string[];
   readonly limits?: LimitsTable;
   /** By capability id or pattern. */
   readonly tools?: Readonly<Record<string, ToolTable>>;
@@ -28,6 +29,7 @@ export function createPolicy(file: PolicyFile = {}): Policy {
   return {
     limits: toLimits(file.limits),
     allowYes: file.allow_yes ?? true,
+    privateSites: file.private_sites,
     forTool(id) {
       let policy = byTool.get(id);
       if (!policy) {

@@ -113,7 +113,13 @@ const BODIES = ["json", "form", "text", "parts"];
 
 function readRoute(sources: Sources, file: SourceFile, call: Ast.CallExpression, shared: PackageOptions): Route {
   const [target, optionsNode] = call.args;
-  const [, method, origin = shared.origin, path] = TARGET.exec(`${target && evaluate(sources, file, target)}`) ?? [];
+  const written = `${target && evaluate(sources, file, target)}`;
+  const [, method, origin = shared.origin, path] = TARGET.exec(written) ?? [];
+  if (/^\w+ https:\/\/[^/]*\{/.test(written)) {
+    const advice =
+      'For a server that differs by person, write origin: "https://{site}" in package.ts, and only the path here.';
+    throw mistake(file, call, `A route's host cannot be an argument. ${advice}`);
+  }
   if (!method) {
     throw mistake(
       file,

@@ -1,11 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type * as Ast from "assemblyscript";
 import { SetupError } from "../../../core/common/failure.ts";
+import { SITE } from "../../../core/model/site.ts";
 import { shippedPath } from "../../../node/paths.ts";
-import type { ClassType, PackageModel } from "../model.ts";
+import type { ClassType, PackageModel, PackageOptions } from "../model.ts";
 import { packageOptions } from "../options.ts";
 import { readAction } from "./actions.ts";
-import { checkValue, evaluateAs, nodeAt } from "./constants.ts";
+import { checkValue, evaluate, evaluateAs, nodeAt } from "./constants.ts";
 import { readCalls, readDeclarations, takeOptions } from "./declarations.ts";
 import { isCore, lookUp, lookUpExport } from "./names.ts";
 import { asUsedBy } from "./references.ts";
@@ -29,7 +31,7 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
   const actionFiles = names.sort().map((name) => sources.load(join(actionsDir, name)));
   const node = takeOptions(sources, file, "definePackage");
   if (!node) throw new SetupError(located(file, 1, "Call definePackage({ … }) here."));
-  const options = evaluateAs(sources, file, node, packageOptions);
+  const options = readOptions(sources, file, node);
   if (options.credential) {
     const { auth, signIn } = options.credential;
     const schema = JSON.parse(readFileSync(shippedPath("schemas", "auth.v1.json"), "utf8"));
@@ -65,6 +67,18 @@ export function readPackageSource(projectDir: string, sources: Sources): Package
     routes: [...declarations.values()].flatMap((it) => (it.kind === "route" ? [asUsedBy(actions, it)] : [])),
     classes: [...types.classes.values()],
   };
+}
+
+/** The options of `definePackage`, with the host's name for a person's site in the place of `{site}`. */
+function readOptions(sources: Sources, file: SourceFile, node: Ast.Expression): PackageOptions {
+  const { origin, credential } = evaluate(sources, file, node) as Partial<PackageOptions>;
+  if (`${origin}`.includes("{") && (origin !== "https://{site}" || credential?.auth?.method !== "api_key")) {
+    const usage =
+      'write origin: "https://{site}", with a credential whose method is "api_key". Each person gives the whole address';
+    throw mistake(file, nodeAt(sources, node, ["origin"]), `For a server that differs by person, ${usage} at login.`);
+  }
+  const options = evaluateAs(sources, file, node, packageOptions);
+  return JSON.parse(JSON.stringify(options).replace(/(?<="(?:origin|url)":")https:\/\/\{site\}/g, SITE));
 }
 
 /** The hooks: functions that package.ts may export. */

@@ -5,6 +5,7 @@ import { type Candidate, readCandidate } from "../../../authoring/install/source
 import { SetupError } from "../../../core/common/failure.ts";
 import { printable } from "../../../core/common/text.ts";
 import { LOCAL_USER } from "../../../core/model/call.ts";
+import { originWords, SITE } from "../../../core/model/site.ts";
 import { cacheFolder } from "../../../node/home/cache.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { installedIds, loadInstalled } from "../../../node/packages/installed.ts";
@@ -76,14 +77,16 @@ function changesSinceInstalled(home: string, candidate: Candidate): Promise<stri
 async function confirmAccounts(accounts: readonly Account[], candidate: Candidate, unasked: boolean): Promise<boolean> {
   let goesSomewhereNew = false;
   console.log("It asks to use accounts that you have stored:");
-  for (const { vendor, name, user, identity, accepted } of accounts) {
+  for (const { vendor, name, user, identity, accepted, site } of accounts) {
     const who = [identity, user !== LOCAL_USER && `user ${user}`].filter(Boolean).join(", ");
     for (const audience of acceptanceOf(candidate, vendor).audiences) {
       const isNew = !accepted.some(({ audiences }) => audiences.includes(audience));
       goesSomewhereNew ||= isNew;
       const caution = isNew ? ", WHERE IT HAS NEVER BEEN SENT. Whoever runs that server could then act as you" : "";
       console.log(
-        printable(`  The ${vendor} account "${name}"${who && ` (${who})`} would go to ${audience}${caution}.`),
+        printable(
+          `  The ${vendor} account "${name}"${who && ` (${who})`} would go to ${(audience === SITE && site) || originWords(audience)}${caution}.`,
+        ),
       );
     }
   }

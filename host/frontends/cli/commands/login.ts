@@ -5,6 +5,14 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { printable } from "../../../core/common/text.ts";
 import type { Endpoints } from "../../../core/egress/endpoints.ts";
 import type { Package } from "../../../core/model/definition.ts";
+import {
+  originWords,
+  parseSite,
+  parseUsername,
+  SITE_FORM,
+  type SiteLogin,
+  USERNAME_FORM,
+} from "../../../core/model/site.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPackages } from "../../../node/packages/load.ts";
 import { acceptanceOf, accepts, needsOf } from "../../../state/accounts/acceptance.ts";
@@ -17,6 +25,7 @@ import { READY_ACCOUNT } from "../../../state/accounts/ready.ts";
 import { type ApiKeyRecipe, setupHelp } from "../../../state/accounts/recipe.ts";
 import { describeSignIn, readyTokenNotice } from "../../../state/accounts/status.ts";
 import { parseName } from "../../../state/names.ts";
+import { loadPolicy } from "../../../state/policy/node/load.ts";
 import { keyRequired, secretKey } from "../../../state/store/node/open.ts";
 import type { Store } from "../../../state/store/store.ts";
 import { addEndpointOption } from "../options.ts";
@@ -24,7 +33,7 @@ import { askLine, canAsk, confirm } from "../prompt.ts";
 import { addStoredOptions, printLine, type StoredFlags, withStore } from "../stored.ts";
 import { collect } from "../values.ts";
 
-interface Flags extends StoredFlags {
+interface Flags extends StoredFlags, SiteLogin {
   readonly account: string;
   readonly client?: string;
   readonly serviceAccount?: string;
@@ -42,6 +51,8 @@ export default function define(command: Command): void {
     .option("--client <file>", "the JSON file of your OAuth client; remembered for later logins")
     .addOption(new Option("--service-account <file>", "sign in with a service account's key").conflicts("client"))
     .option("--subject <email>", "the person whom the service account acts for")
+    .option("--site <address>", "your own server, for a package that asks for one; the key goes only there")
+    .option("--username <name>", "your name there, for a package that asks for one")
     .option("--account <name>", "a name for this account, to keep several", parseName, DEFAULT_ACCOUNT)
     .option("--read-only", "ask only for the scopes that reading needs")
     .option("--no-browser", "print the address to sign in at, and open nothing")
@@ -79,16 +90,17 @@ async function login(store: Store, vendor: string, flags: Flags): Promise<Accoun
   const plan = await planLogin(vendor, admitted, readOnly);
   await confirmPlan(plan);
   const { recipe, accepted, scopes } = plan;
-  const bound = { user, vendor, name, login: randomUUID(), accepted, endpoints };
+  const bound = { user, vendor, name, login: randomUUID(), accepted, endpoints, ...(await readSiteLogin(plan, flags)) };
   let account: Account;
   if (recipe.method === "api_key") {
     if (flags.client || flags.serviceAccount) throw new SetupError(`${vendor} takes an API key, not a file.`);
     account = { ...bound, kind: "api_key", keys: await readKeys(recipe) };
-    await checkKeys(recipe, account.keys, endpoints);
+    const policy = account.site ? await loadPolicy(defaultHome(), []) : undefined;
+    await checkKeys(recipe, account, policy?.private_sites);
   } else {
     account = { ...bound, readOnly, ...(await signIn({ ...flags, recipe, endpoints, scopes, readOnly }, known)) };
   }
-  if (account.identity !== replaced?.identity) {
+  if ((["identity", "site", "username"] as const).some((trait) => account[trait] !== replaced?.[trait])) {
     for (const id of renewed)
       console.error(`${id} was accepted for another identity. To admit it, add --package ${id}.`);
     account = { ...account, accepted: accepted.filter((each) => !renewed.includes(each.package)) };
@@ -122,7 +134,9 @@ async function choosePackages(
     } else if (replaced && audiences.every((audience) => accepts(replaced, owner, audience))) {
       admitted.push(owner);
       renewed.push(id);
-    } else if (await confirm(printable(`Let the installed ${id} send this account to ${audiences.join(", ")}?`))) {
+    } else if (
+      await confirm(printable(`Let the installed ${id} send this account to ${audiences.map(originWords).join(", ")}?`))
+    ) {
       admitted.push(owner);
     } else {
       console.error(`The installed ${id} does not get this account. To admit it, add --package ${id}.`);
@@ -139,7 +153,7 @@ async function confirmPlan({ recipe, accepted, scopes, leftOut }: LoginPlan): Pr
   const lines = [
     `${recipe.display_name}${isOAuth ? `, with tokens from ${new URL(recipe.token_endpoint).origin}` : ""}`,
     ...scopes.map((scope) => `  asks for ${scope}`),
-    ...accepted.map((each) => `  lets ${each.package} send it to ${each.audiences.join(", ")}`),
+    ...accepted.map((each) => `  lets ${each.package} send it to ${each.audiences.map(originWords).join(", ")}`),
     ...leftOut.map((id) => `  is kept from ${id}, which signs in elsewhere`),
     ...(isOAuth ? [] : setupHelp(recipe)),
   ];
@@ -147,6 +161,20 @@ async function confirmPlan({ recipe, accepted, scopes, leftOut }: LoginPlan): Pr
   // A key is typed after this is read, but a browser would open at once.
   const needsConsent = isOAuth && accepted.some((each) => each.digest !== undefined) && canAsk();
   if (needsConsent && !(await confirm("Go on?"))) throw new SetupError("Nobody was signed in.");
+}
+
+/** Takes the site and the username from their options, or asks for them. */
+async function readSiteLogin({ asks }: LoginPlan, flags: Flags): Promise<SiteLogin> {
+  const read = async (name: keyof SiteLogin, parse: typeof parseSite, form: string): Promise<string | undefined> => {
+    if (!asks[name] && flags[name] !== undefined) throw new SetupError(`This sign-in takes no --${name}.`);
+    if (!asks[name]) return undefined;
+    const value = parse(flags[name] ?? (canAsk() ? await askLine(`Your ${name}: `) : undefined) ?? "");
+    if (value === undefined) throw new SetupError(`Give --${name}, as ${form}.`);
+    return value;
+  };
+  const site = await read("site", parseSite, SITE_FORM);
+  if (site) console.error(`The key will go only to ${site}`);
+  return { site, username: await read("username", parseUsername, USERNAME_FORM) };
 }
 
 /** Reads API keys from the terminal or standard input. An argument would show in `ps` and the shell's history. */

@@ -8,7 +8,8 @@ import type { Endpoints } from "../../../core/egress/endpoints.ts";
 import { Keyring } from "../../../core/egress/keyring.ts";
 import { isSuccess } from "../../../core/egress/reply.ts";
 import { Scrubber } from "../../../core/egress/scrubber.ts";
-import type { Account, OAuthClient, TokenSource, Tokens } from "../account.ts";
+import type { SiteLogin } from "../../../core/model/site.ts";
+import type { Account, KeyAccount, OAuthClient, TokenSource, Tokens } from "../account.ts";
 import { type ApiKeyRecipe, type OAuthRecipe, setupHelp } from "../recipe.ts";
 import { type AuthorizeOptions, authorize } from "./authorize.ts";
 import { readClientFile, readServiceKey } from "./key-files.ts";
@@ -88,8 +89,8 @@ async function identify(
 /** Tries the keys, by handle, on the recipe's `validation` address, if it has one. */
 export async function checkKeys(
   { validation }: ApiKeyRecipe,
-  keys: Readonly<Record<string, string>>,
-  endpoints: Endpoints,
+  { keys, endpoints, site, username }: Pick<KeyAccount, "keys" | "endpoints" | keyof SiteLogin>,
+  privateSites: readonly string[] = [],
 ): Promise<void> {
   if (!validation) return;
   const url = new URL(validation.url);
@@ -97,10 +98,22 @@ export async function checkKeys(
   const keyring = new Keyring(new Scrubber());
   await keyring.add({
     need: { handle: injection.handle, vendor: url.host, scopes: [], audience: url.origin, injection, required: true },
-    credential: { account: "", secret: async () => member(keys, injection.handle) ?? "", renew: async () => undefined },
+    credential: {
+      account: "",
+      site,
+      username,
+      secret: async () => member(keys, injection.handle) ?? "",
+      renew: async () => undefined,
+    },
   });
   const headers: HeaderMap = {};
-  const { status } = await sendToVendor({ url: keyring.inject(url, headers), headers }, endpoints);
+  const signed = keyring.toSite(keyring.inject(url, headers));
+  const { status } = await sendToVendor(
+    { url: signed, headers, privateSites: site ? privateSites : undefined },
+    endpoints,
+  );
   if (validation.success_status.includes(status)) return;
-  throw new SetupError(`${url.host} answered ${status} to that key, so it was not saved.`);
+  throw new SetupError(
+    `${signed.host} answered ${status} to that key, so it was not saved.${site ? " Check the site's address too." : ""}`,
+  );
 }

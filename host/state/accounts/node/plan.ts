@@ -3,6 +3,7 @@ import { SetupError } from "../../../core/common/failure.ts";
 import { member } from "../../../core/common/json.ts";
 import { parseUrl } from "../../../core/common/url.ts";
 import { type Package, type Trust, writes } from "../../../core/model/definition.ts";
+import { needsSite, needsUsername, SITE } from "../../../core/model/site.ts";
 import { checkDocument } from "../../../node/packages/documents.ts";
 import { acceptanceOf, needsOf } from "../acceptance.ts";
 import type { Acceptance } from "../account.ts";
@@ -12,6 +13,8 @@ export interface LoginPlan {
   readonly recipe: Recipe;
   readonly accepted: readonly Acceptance[];
   readonly scopes: readonly string[];
+  /** What the person must give besides a key. */
+  readonly asks: { readonly site: boolean; readonly username: boolean };
   /** The packages that use this vendor's name with other sign-in endpoints. They do not get the account. */
   readonly leftOut: readonly string[];
 }
@@ -37,8 +40,10 @@ export async function planLogin(vendor: string, packages: readonly Package[], re
   if (readOnly && recipe.method === "api_key") {
     throw new SetupError("--read-only cannot narrow an API key. Make a read-only key with its vendor.");
   }
+  const needs = owners.flatMap(({ definition }) => needsOf(definition, vendor));
   return {
     recipe,
+    asks: { site: needs.some(needsSite), username: needs.some(needsUsername) },
     accepted: owners.map((owner) => acceptanceOf(owner, vendor)),
     scopes: recipe.method === "api_key" ? [] : scopesFor(recipe, owners, vendor, readOnly),
     leftOut: candidates.filter((owner) => !agrees(owner)).map(({ definition }) => definition.id),
@@ -47,7 +52,7 @@ export async function planLogin(vendor: string, packages: readonly Package[], re
 
 function signInEndpointsOf({ definition }: Package, vendor: string): string {
   const { method, authorization_endpoint, token_endpoint } = member(definition.auth, vendor) ?? {};
-  return JSON.stringify([method, authorization_endpoint, token_endpoint]);
+  return JSON.stringify([method, authorization_endpoint, token_endpoint, needsOf(definition, vendor).some(needsSite)]);
 }
 
 /** Reads and checks the package's recipe. It may send a secret only to its sign-in endpoints and its audiences. */
@@ -57,7 +62,11 @@ async function recipeOf(owner: Package, vendor: string): Promise<Recipe> {
   const isKey = recipe.method === "api_key";
   const signIn = isKey ? [] : [recipe.authorization_endpoint, recipe.token_endpoint];
   const others = isKey ? [recipe.validation?.url] : [recipe.identity?.endpoint?.url, recipe.revoke?.endpoint];
-  const shown = [...acceptanceOf(owner, vendor).audiences, ...signIn.map((url) => parseUrl(url)?.origin)];
+  const { audiences } = acceptanceOf(owner, vendor);
+  if (audiences.includes(SITE) && audiences.length > 1) {
+    throw new SetupError(`${source} would send the key for your site to other servers too.`);
+  }
+  const shown = [...audiences, ...signIn.map((url) => parseUrl(url)?.origin)];
   const stray = [...signIn, ...others].find((url) => url !== undefined && !shown.includes(parseUrl(url)?.origin ?? ""));
   if (stray === undefined) return recipe;
   throw new SetupError(`${source} would send a secret to ${stray}, which is neither its sign-in nor an audience.`);

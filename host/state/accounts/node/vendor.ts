@@ -19,6 +19,8 @@ interface VendorRequest {
   readonly headers: HeaderMap;
   /** Makes it a POST. */
   readonly form?: URLSearchParams;
+  /** Given for a request to a person's own site: the hosts that may have a private address. */
+  readonly privateSites?: readonly string[] | undefined;
 }
 
 export interface VendorReply {
@@ -28,11 +30,11 @@ export interface VendorReply {
 }
 
 export async function sendToVendor(
-  { url, headers, form }: VendorRequest,
+  { url, headers, form, privateSites }: VendorRequest,
   endpoints: Endpoints,
   transport?: Hop,
 ): Promise<VendorReply> {
-  const network = createNodeTransport({ endpoints });
+  const network = createNodeTransport({ endpoints, privateSites });
   const deadline = new Deadline(TIMEOUT_MS);
   try {
     const reply = await (transport ?? network.transport)({
@@ -40,6 +42,7 @@ export async function sendToVendor(
       url: sentUrl(url, endpoints),
       headers: { accept: "application/json", ...headers, "user-agent": "toolcell" },
       body: form && encodeText(form.toString()),
+      isSite: privateSites !== undefined,
       deadline,
     });
     return { status: reply.status, json: tryParseJson(decodeText(await readBody(reply, MIB, inflate))) };
