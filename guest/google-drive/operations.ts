@@ -2,6 +2,9 @@
 // list: a confined call can send nothing else. The first match counts.
 const DRIVE = "https://www.googleapis.com/drive/v3";
 const UPLOAD = "https://www.googleapis.com/upload/drive/v3/files";
+const DOCS = "https://docs.googleapis.com/v1/documents";
+const SHEETS = "https://sheets.googleapis.com/v4/spreadsheets";
+const SLIDES = "https://slides.googleapis.com/v1/presentations";
 const FILE = `${DRIVE}/files/{id}`;
 
 export const PAGES = { next: "nextPageToken", token: "pageToken" };
@@ -13,6 +16,9 @@ const GRANTEE = {
   users: "body[type=user].emailAddress",
   unknown: "body[type!=anyone][type!=domain][emailAddress=]",
 };
+
+/** A limited folder is opened to all who can read the one above it. */
+const OPENS_FOLDER = { unknown: "body[inheritedPermissionsDisabled=false]" };
 
 const TARGET = "body.shortcutDetails.targetId";
 
@@ -29,15 +35,27 @@ export const OPERATIONS = [
       parents: "parents",
       pages: PAGES,
       size: { name: "pageSize", max: 1000 },
+      mask: { name: "fields", needed: "nextPageToken,files(id,parents)", all: "*" },
       search: { name: "q", inFolder: "'{id}' in parents", or: " or ", and: " and " },
     },
   },
   {
     method: "GET",
     url: `${DRIVE}/changes`,
-    lists: { items: "changes", id: "fileId", parents: "file.parents", pages: PAGES },
+    lists: {
+      items: "changes",
+      id: "fileId",
+      parents: "file.parents",
+      pages: PAGES,
+      size: { name: "pageSize", max: 1000 },
+      mask: { name: "fields", needed: "nextPageToken,changes(fileId,file(parents))", all: "*" },
+    },
   },
-  { method: "GET", url: `${DRIVE}/drives`, lists: { items: "drives", id: "id", pages: PAGES } },
+  {
+    method: "GET",
+    url: `${DRIVE}/drives`,
+    lists: { items: "drives", id: "id", pages: PAGES, size: { name: "pageSize", max: 100 } },
+  },
 
   { method: "POST", url: `${DRIVE}/files`, creates: true, parents: "body.parents", refers: TARGET },
   {
@@ -57,7 +75,7 @@ export const OPERATIONS = [
     refers: TARGET,
   },
   { method: "POST", url: `${FILE}/copy`, creates: true, parents: "body.parents" },
-  { method: "PATCH", url: FILE, parents: "query.addParents", leaves: "query.removeParents" },
+  { method: "PATCH", url: FILE, parents: "query.addParents", leaves: "query.removeParents", shares: OPENS_FOLDER },
   { method: "PATCH", url: `${UPLOAD}/{id}`, content: true, parents: "query.addParents", leaves: "query.removeParents" },
   { method: "GET DELETE", url: FILE },
   { method: "GET", url: `${FILE}/export` },
@@ -75,8 +93,25 @@ export const OPERATIONS = [
   { method: "GET POST", url: `${FILE}/comments/*/replies` },
   { method: "GET PATCH DELETE", url: `${FILE}/comments/*/replies/*` },
 
-  { method: "GET", url: "https://docs.googleapis.com/v1/documents/{id}" },
-  { method: "GET", url: "https://sheets.googleapis.com/v4/spreadsheets/{id}" },
+  { method: "POST", url: DOCS, creates: true },
+  { method: "GET", url: `${DOCS}/{id}` },
+  { method: "POST", url: `${DOCS}/{id}:batchUpdate` },
+  { method: "POST", url: SHEETS, creates: true },
+  { method: "GET", url: `${SHEETS}/{id}` },
+  { method: "POST", url: `${SHEETS}/{id}:batchUpdate` },
+  { method: "GET", url: `${SHEETS}/{id}/values:batchGet` },
+  { method: "POST", url: `${SHEETS}/{id}/values:batchUpdate` },
+  // A POST is a range's `:append` or `:clear`.
+  { method: "GET PUT POST", url: `${SHEETS}/{id}/values/*` },
+  { method: "POST", url: SLIDES, creates: true },
+  { method: "GET", url: `${SLIDES}/{id}` },
+  { method: "GET", url: `${SLIDES}/{id}/pages/*` },
+  {
+    method: "POST",
+    url: `${SLIDES}/{id}:batchUpdate`,
+    refers:
+      "body.requests.createSheetsChart.spreadsheetId || body.requests.replaceAllShapesWithSheetsChart.spreadsheetId",
+  },
   { method: "GET", url: "https://docs.google.com/feeds/download/documents/export/Export", id: "query.id" },
   { method: "GET", url: "https://docs.google.com/feeds/download/presentations/Export", id: "query.id" },
   { method: "GET", url: "https://docs.google.com/spreadsheets/export", id: "query.id" },

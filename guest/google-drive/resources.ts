@@ -7,11 +7,12 @@ const KEY = { "x-goog-drive-resource-keys": "{id}/{link.resourcekey}" };
 const PERMISSION =
   "id,type,role,emailAddress,domain,allowFileDiscovery,expirationTime,view,deleted,permissionDetails(role,inherited)";
 
-/** Someone who sees only that a limited folder exists cannot read what is in it. */
-const READERS = "access.permissions[view!=metadata][deleted!=true]";
+const READERS = "access.permissions[view=][deleted!=true]";
+/** They see only the name of a limited folder, or the page that a file is published as. */
+const VIEWERS = "access.permissions[view!=][deleted!=true]";
 /** The access that share_file or share_publicly is about. */
 const OF_EMAIL = "access.permissions[emailAddress=$email]";
-const OF_PUBLIC = "access.permissions[type!=user][type!=group][domain=$domain]";
+const OF_PUBLIC = "access.permissions[view!=published][type!=user][type!=group][domain=$domain]";
 
 export const FILE_RESOURCE = {
   lookups: {
@@ -19,7 +20,7 @@ export const FILE_RESOURCE = {
       url: `${FILES}/{id}`,
       query: {
         fields:
-          "id,name,mimeType,description,parents,starred,trashed,explicitlyTrashed,version,webViewLink,headRevisionId," +
+          "id,name,mimeType,description,parents,driveId,starred,trashed,explicitlyTrashed,version,webViewLink,headRevisionId," +
           "md5Checksum,owners(emailAddress),lastModifyingUser(me),shortcutDetails(targetId)," +
           "capabilities(canEdit,canComment,canShare,canTrash,canDelete)",
         supportsAllDrives: true,
@@ -52,13 +53,20 @@ export const FILE_RESOURCE = {
     subfolders: {
       url: FILES,
       query: {
-        q: `'{id}' in parents and mimeType = '${FOLDER}'`,
-        fields: "nextPageToken,files(id)",
+        q: `({inFolders}) and mimeType = '${FOLDER}'`,
+        fields: "nextPageToken,files(id,parents)",
         pageSize: 1000,
         corpora: "allDrives",
         includeItemsFromAllDrives: true,
         supportsAllDrives: true,
       },
+      pages: PAGES,
+    },
+    comments: {
+      url: `${FILES}/{id}/comments`,
+      when: `file[mimeType!=${FOLDER}][shortcutDetails=]`,
+      query: { fields: "nextPageToken,comments(author(me),replies(author(me)))", pageSize: 100 },
+      headers: KEY,
       pages: PAGES,
     },
     stored: {
@@ -99,7 +107,7 @@ export const FILE_RESOURCE = {
     children: "children.files.id",
     childFolders: `children.files[mimeType=${FOLDER}].id`,
     moreChildren: "children.nextPageToken",
-    subfolders: "subfolders.files.id",
+    subfolders: "subfolders.files",
     account: "about.user.emailAddress",
 
     // The actions use these.
@@ -110,10 +118,13 @@ export const FILE_RESOURCE = {
     revision: "file.headRevisionId",
     checksum: "file.md5Checksum",
     editedByOthers: "file.lastModifyingUser[me=false].me",
+    commentsByOthers: "comments.comments.author[me=false].me || comments.comments.replies.author[me=false].me",
+    drive: "file.driveId",
     capabilities: "file.capabilities",
     emailPermission: `${OF_EMAIL}.id`,
     emailRole: `${OF_EMAIL}.permissionDetails[inherited=false].role || ${OF_EMAIL}[permissionDetails=].role`,
     emailExpiry: `${OF_EMAIL}.expirationTime`,
+    publicPermission: `${OF_PUBLIC}.id`,
     publicDiscoverable: `${OF_PUBLIC}.allowFileDiscovery`,
     publicRole: `${OF_PUBLIC}.permissionDetails[inherited=false].role || ${OF_PUBLIC}[permissionDetails=].role`,
   },
@@ -123,6 +134,12 @@ export const FILE_RESOURCE = {
     groups: `${READERS}[type=group].emailAddress`,
     users: `${READERS}[type=user].emailAddress`,
     unknown: `${READERS}[type!=anyone][emailAddress=][domain=]`,
+  },
+  viewers: {
+    anyone: `${VIEWERS}[type=anyone]`,
+    domains: `${VIEWERS}[type=domain].domain`,
+    groups: `${VIEWERS}[type=group].emailAddress`,
+    users: `${VIEWERS}[type=user].emailAddress`,
   },
   root: "root",
   // A Google account can have any address. These are the common ones that strangers share.
@@ -169,6 +186,7 @@ export const FILE_RESOURCE = {
   areas: [
     "https://www.googleapis.com/drive/",
     "https://www.googleapis.com/upload/drive/",
+    "https://www.googleapis.com/resumable/upload/drive/",
     "https://www.googleapis.com/batch",
     "https://docs.googleapis.com/",
     "https://sheets.googleapis.com/",

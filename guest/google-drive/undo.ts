@@ -6,11 +6,12 @@ const AS_MADE = {
   "file_id.parents?": "{reply.parents || created.parents}",
   "file_id.checksum?": "{reply.md5Checksum || created.md5Checksum}",
   "file_id.editedByOthers": null,
+  "file_id.commentsByOthers": null,
   "file_id.contents": null,
 };
 export const IN_TRASH = { "file_id.trashedItself": true };
 
-/** A new file goes to the trash, unless someone has since changed it, moved it or put something in it. */
+/** A new file goes to the trash, unless someone has since changed it, commented on it, moved it or put something in it. */
 export const TRASH_NEW_FILE = {
   action: "trash_file",
   arguments: NEW_FILE,
@@ -44,7 +45,20 @@ export const RESTORE_FROM_TRASH = {
   done: { "file_id.trashedItself": null },
 };
 
+// Moves that cannot be undone. Only a manager can take a file out of a shared drive, and no folder can be moved in.
+export const INTO_SHARED_DRIVE = {
+  when: "move_to_parent.drive !file_id.drive !move_to_parent.capabilities[canDelete=true]",
+};
+export const FOLDER_OUT_OF_SHARED_DRIVE = { when: "move_to_parent file_id.folder file_id.drive !move_to_parent.drive" };
+
 // New access is taken away again, unless its role has changed since.
-export const NEW_ACCESS = { file_id: "{file_id}", permission_id: "{reply.id}" };
+export const NEW_ACCESS = {
+  file_id: "{file_id}",
+  permission_id: "{reply.id || afterwards.file_id.emailPermission}",
+};
+export const NEW_PUBLIC_ACCESS = {
+  file_id: "{file_id}",
+  permission_id: "{reply.id || afterwards.file_id.publicPermission}",
+};
 export const AS_GIVEN = { "permission_id.role": "{role}" };
 export const NO_ACCESS = { "permission_id.role": null };

@@ -75,6 +75,14 @@ export interface PackageOptions {
         users?: string;
         unknown?: string;
       };
+      /** Who sees only a part of it, such as its name or a published page. */
+      viewers?: {
+        anyone?: string;
+        domains?: string;
+        groups?: string;
+        users?: string;
+        unknown?: string;
+      };
       /** The id of the folder where a resource with no parent goes. */
       root?: string;
       /** Mail domains that are no organisation. */
@@ -96,7 +104,7 @@ export interface PackageOptions {
         parents?: string;
         /** The folders that it takes the resource out of. */
         leaves?: string;
-        /** Other resources that it names. */
+        /** Other resources that it names. Each alternative counts. */
         refers?: string;
         /** It gives access, if these find anyone. */
         shares?: {
@@ -120,6 +128,12 @@ export interface PackageOptions {
           size?: {
             name: string;
             max: number;
+          };
+          /** The query value that picks a reply's members, what the host adds to it, and its value for all. */
+          mask?: {
+            name: string;
+            needed: string;
+            all: string;
           };
           /** How to hold its query to some folders. */
           search?: {

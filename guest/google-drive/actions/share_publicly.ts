@@ -1,7 +1,7 @@
 import { action, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY, Permission, PermissionResult } from "../permission";
 import { CAN_SHARE } from "../requires";
-import { AS_GIVEN, NEW_ACCESS, NO_ACCESS } from "../undo";
+import { AS_GIVEN, NEW_PUBLIC_ACCESS, NO_ACCESS } from "../undo";
 
 class Input {
   /** @id file */
@@ -37,7 +37,7 @@ action({
     {
       when: "!file_id.publicRole",
       action: "remove_permission",
-      arguments: NEW_ACCESS,
+      arguments: NEW_PUBLIC_ACCESS,
       expect: AS_GIVEN,
       done: NO_ACCESS,
       removes: true,

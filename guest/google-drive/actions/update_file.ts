@@ -1,6 +1,7 @@
 import { action, Box, invalidParameters, route } from "toolcell/guest/sdk";
 import { FILE_QUERY, File, FileResult } from "../file";
 import { CAN_RENAME } from "../requires";
+import { FOLDER_OUT_OF_SHARED_DRIVE, INTO_SHARED_DRIVE } from "../undo";
 
 class Input {
   /** @id file */
@@ -47,6 +48,8 @@ action({
   ],
   requires: [CAN_RENAME],
   undo: [
+    INTO_SHARED_DRIVE,
+    FOLDER_OUT_OF_SHARED_DRIVE,
     {
       when: "move_to_parent",
       action: "update_file",

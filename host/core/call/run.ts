@@ -37,7 +37,8 @@ async function runInOrder(jobs: readonly Job[], decidedAt: number, stages: Stage
   // It differs from the id of each call, since an undo takes both kinds.
   const batch = jobs.length > 1 ? `batch-${jobs[0]?.id}` : undefined;
   const folders = new Map<Job, boolean | undefined>();
-  await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job, stages))));
+  if (jobs.some((job) => !job.result && usesFacts(job, stages)))
+    await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job))));
   const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job)))]));
   await sideBySide(jobs, async (job) => {
     const place = places.get(job);
@@ -62,6 +63,9 @@ async function runJob(
       const result = (await supervisor.check()) ? await execute(call, output, supervisor, stages) : null;
       succeeded = true;
       return result;
+    } catch (error) {
+      if (await supervisor.isDone()) return null;
+      throw error;
     } finally {
       await supervisor.finish(succeeded);
       // What a folder holds takes its access from it.
@@ -78,12 +82,12 @@ function usesFacts(job: Job, { state }: Stages): boolean {
   return !job.readOnly && (isJudged || !!state.history || !!job.shown || job.call.within.length > 0);
 }
 
-/** Undefined if that is not known, or not worth a lookup. */
-async function changesFolder(job: Job, stages: Stages): Promise<boolean | undefined> {
+/** Undefined if the host cannot tell what it changes. What cannot be looked up may be a folder. */
+async function changesFolder(job: Job): Promise<boolean | undefined> {
   const { resolver } = job;
-  if (!usesFacts(job, stages) || !resolver.plan.isTied || resolver.plan.isOpen) return undefined;
+  if (!resolver.plan.isTied || resolver.plan.isOpen) return undefined;
   const finding = Promise.all(subjectsOf(job).map((id) => resolver.resource(id).is("folder")));
-  return (await resolver.ifKnown(finding))?.some(Boolean);
+  return (await resolver.ifKnown(finding))?.some(Boolean) ?? true;
 }
 
 function subjectsOf({ resolver }: Job): string[] {

@@ -4,11 +4,15 @@ import type { Oversight, Reply, Written } from "../egress/egress.ts";
 import type { Attempt } from "../egress/wire.ts";
 import { coverageOf } from "../gate/coverage.ts";
 import type { WriteEvent } from "../model/call.ts";
+import { isRead } from "../model/definition.ts";
 import type { State } from "../model/state.ts";
 import { digestOf } from "../preview/preview.ts";
 import { Confinement } from "../resources/confinement.ts";
-import { exposuresOf } from "../resources/exposure.ts";
+import { exposuresOf, includes, readersOf } from "../resources/exposure.ts";
 import { ConfinedListing } from "../resources/listing.ts";
+import { viewOf } from "../resources/operations.ts";
+import type { Plan, PlannedWrite } from "../resources/plan.ts";
+import { planOfRequest } from "../resources/request-plan.ts";
 import type { Resolver } from "../resources/resolver.ts";
 import type { Permit } from "../routes/permits.ts";
 import { Recorder } from "../undo/recorder.ts";
@@ -25,6 +29,9 @@ export class Supervisor implements Oversight {
   readonly #decidedAt: number;
   readonly #recorder: Recorder | undefined;
   #confinement: Confinement | undefined;
+  /** Undefined if nothing about the call rests on facts. */
+  #checkedAt: number | undefined;
+  #hasSentWrite = false;
 
   constructor(job: Job, state: State, decidedAt: number, batch: string | undefined) {
     this.#job = job;
@@ -38,27 +45,43 @@ export class Supervisor implements Oversight {
   async check(maxAgeMs: number = FRESH_MS): Promise<boolean> {
     const { inverse, call, grant, shown } = this.#job;
     if (!inverse && !grant && !shown && !this.#recorder && call.within.length === 0) return true;
-    const resolver = this.#job.resolver.since(Math.max(this.#decidedAt, performance.now() - maxAgeMs));
-    const [isNeeded = true, granted] = await Promise.all([
+    const resolver = this.#resolver(maxAgeMs);
+    const [isNeeded = true] = await Promise.all([
       inverse?.isNeeded(resolver),
-      this.#job.decision === "granted" ? this.#checkGrant(resolver) : undefined,
-      this.#checkApproval(resolver),
+      this.#checkLimits(resolver),
+      this.#checkDiff(resolver),
       this.#recorder?.noteFacts(resolver),
     ]);
-    // A call that a folder's grant lets run is held to that folder.
-    const within = granted ? [...call.within, granted] : call.within;
-    this.#confinement = within.length > 0 ? new Confinement(within, resolver) : undefined;
-    if (this.#confinement && !(await this.#confinement.allowsPlan())) throw this.#confinement.refusal();
     return isNeeded;
   }
 
-  async recheck(maxAgeMs?: number): Promise<void> {
-    if ((await this.check(maxAgeMs)) && this.#recorder) await this.#recorder.writeAhead();
+  async recheck(maxAgeMs: number = FRESH_MS, mayHaveWritten: boolean = false): Promise<void> {
+    if (!mayHaveWritten) {
+      if ((await this.check(maxAgeMs)) && this.#recorder) await this.#recorder.writeAhead();
+      return;
+    }
+    // Old values are now partly the call's own doing. Where its write lands, and who reads there, are not.
+    const isJudged = this.#checkedAt !== undefined && this.#job.resolver.plan.writes.some(isPlacedOrWritten);
+    if (isJudged) await this.#checkLimits(this.#resolver(maxAgeMs));
+  }
+
+  /** After a failure: whether it is a step of an undo whose aim has been met all the same. */
+  async isDone(): Promise<boolean> {
+    if (!this.#job.inverse || this.written === "nothing") return false;
+    return !(await this.#job.inverse.isNeeded(this.#resolver(0)).catch(() => true));
   }
 
   async admit(attempt: Attempt): ReturnType<Oversight["admit"]> {
+    const writes = !isRead(attempt.method);
+    // A guest may take its time.
+    if (this.#checkedAt !== undefined && performance.now() - this.#checkedAt > FRESH_MS) {
+      if (writes) await this.recheck(FRESH_MS, this.#hasSentWrite);
+      this.#confinement &&= new Confinement(this.#confinement.within, this.#resolver(FRESH_MS));
+    }
+    if (writes) await this.#checkUnplanned(attempt);
     const confinement = this.#confinement;
     const listing = (await confinement?.admit(attempt))?.operation.lists;
+    this.#hasSentWrite ||= writes;
     if (!confinement || !listing) return undefined;
     return <R extends Reply>(get: (url: URL) => Promise<R>) =>
       new ConfinedListing(confinement, listing, attempt.url, get).read();
@@ -79,6 +102,23 @@ export class Supervisor implements Oversight {
     await this.#recorder?.finish(succeeded, this.written);
   }
 
+  #resolver(maxAgeMs: number, plan?: Plan): Resolver {
+    return this.#job.resolver.since(Math.max(this.#decidedAt, performance.now() - maxAgeMs), plan);
+  }
+
+  async #checkLimits(resolver: Resolver): Promise<void> {
+    const { call, decision } = this.#job;
+    const [granted] = await Promise.all([
+      decision === "granted" ? this.#checkGrant(resolver) : undefined,
+      this.#checkReaders(resolver),
+    ]);
+    // A call that a folder's grant lets run is held to that folder.
+    const within = granted ? [...call.within, granted] : call.within;
+    this.#confinement = within.length > 0 ? new Confinement(within, resolver) : undefined;
+    if (this.#confinement && !(await this.#confinement.allowsPlan())) throw this.#confinement.refusal();
+    this.#checkedAt = performance.now();
+  }
+
   /** Gives the grant's folders, if it has any. */
   async #checkGrant(resolver: Resolver): Promise<readonly string[] | undefined> {
     const { grant } = this.#job;
@@ -89,32 +129,45 @@ export class Supervisor implements Oversight {
     throw this.#askAgain("Its grant no longer covers it");
   }
 
-  async #checkApproval(resolver: Resolver): Promise<void> {
+  /** A tool without routes has no plan for the gate to judge, so each of its writes is judged as it comes. */
+  async #checkUnplanned(attempt: Attempt): Promise<void> {
+    const { call, decision, resolver } = this.#job;
+    const { main } = resolver.definitions;
+    if (call.tool.routes || decision !== "granted" || !main) return;
+    const plan = planOfRequest(main, viewOf(attempt));
+    if (!plan.isOpen && plan.writes.length === 0) return;
+    if ((await coverageOf(this.#resolver(0, plan), this.#state.grants)).grant) return;
+    const message = `${call.tool.id} was stopped at a write that may let others read something, which its grant does not cover. The person can grant it with --arg, naming the file, folder or address, or revoke the grant to be asked each time.`;
+    throw new CallError("denied", "approval_required", message);
+  }
+
+  async #checkDiff(resolver: Resolver): Promise<void> {
     const { shown, followsChange } = this.#job;
-    if (!shown) return;
-    const [exposures, digest] = await Promise.all([
-      exposuresOf(resolver),
-      shown.digest && !followsChange && digestOf(resolver),
-    ]);
-    if (digest && digest !== shown.digest) {
-      const message = "It has changed since the person was shown the difference. Read it again, and redo your change.";
-      throw new CallError("operation_failed", "version_conflict", message);
-    }
-    const wasShown = (reader: string): boolean =>
-      shown.readers.includes(reader) || shown.readers.includes("public") || shown.readers.includes("unknown");
-    if (!exposures.every(({ readers }) => readers.every(wasShown)))
+    const digest = shown?.digest && !followsChange && (await digestOf(resolver));
+    if (!digest || digest === shown?.digest) return;
+    const message = "It has changed since the person was shown the difference. Read it again, and redo your change.";
+    throw new CallError("operation_failed", "version_conflict", message);
+  }
+
+  async #checkReaders(resolver: Resolver): Promise<void> {
+    const { shown, inverse, resolver: atGate } = this.#job;
+    if (!shown || shown.readers.includes("public") || shown.readers.includes("unknown")) return;
+    const gain = (await exposuresOf(resolver)).flatMap(({ readers }) => readers);
+    const unshown = gain.filter((reader) => !shown.readers.includes(reader));
+    if (unshown.length === 0) return;
+    // One step of an undo may take away access that the next gives back. The person was shown no gain, and there is none.
+    const subject = inverse && resolver.plan.writes[0]?.subject;
+    const before = subject ? await readersOf(atGate.resource(subject), atGate) : [];
+    if (!unshown.every((reader) => includes(before, reader)))
       throw this.#askAgain("People may now gain access whom the person was not shown");
   }
 
   #askAgain(why: string): CallError {
-    return new CallError(
-      "denied",
-      "approval_required",
-      `${why}, so ${this.#job.call.tool.id} changed nothing. Make the call again to ask.`,
-    );
+    const message = `${why}, so ${this.#job.call.tool.id} was stopped. Make the call again to ask.`;
+    return new CallError("denied", "approval_required", message);
   }
 }
 
-function isPlacedOrWritten({ hasText, parents, lacksParent }: Resolver["plan"]["writes"][number]): boolean {
+function isPlacedOrWritten({ hasText, parents, lacksParent }: PlannedWrite): boolean {
   return hasText || lacksParent || parents.length > 0;
 }

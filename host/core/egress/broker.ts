@@ -173,8 +173,7 @@ export class Broker implements Egress {
         return this.#follow(attempt, async (waited) => {
           if (permit.writes && (waited || count > 1)) {
             await this.#checkPrecondition(admitted);
-            // Once the call has written, or may have, the facts are partly its own doing.
-            if (isFirstWrite && !unsure) await this.#oversight?.recheck(0);
+            await this.#oversight?.recheck(0, !isFirstWrite || unsure);
           }
           onSend?.();
         });

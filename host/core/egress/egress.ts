@@ -52,7 +52,7 @@ export interface Oversight {
   /** Puts a write on record. If it rejects, the write must not be made. */
   beforeWrite(write: WriteEvent): Promise<unknown>;
   /** Rejects if what the gate decided no longer holds, by facts no older than `maxAgeMs`. */
-  recheck(maxAgeMs?: number): Promise<void>;
+  recheck(maxAgeMs?: number, mayHaveWritten?: boolean): Promise<void>;
   noteReply(permit: Permit, body: Uint8Array): void;
 }
 

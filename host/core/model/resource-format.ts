@@ -44,6 +44,10 @@ const listing = z.strictObject({
   parents: selector.optional().describe("In an item."),
   pages: z.strictObject({ next: z.string(), token: z.string() }),
   size: z.strictObject({ name: z.string(), max: z.int().min(1) }).optional(),
+  mask: z
+    .strictObject({ name: z.string(), needed: z.string(), all: z.string() })
+    .optional()
+    .describe("The query value that picks a reply's members, what the host adds to it, and its value for all."),
   search: z
     .strictObject({ name: z.string(), inFolder: sentence, or: sentence, and: sentence })
     .optional()
@@ -59,7 +63,7 @@ const operation = z.strictObject({
   content: z.boolean().optional().describe("It writes content that is not in a JSON body."),
   parents: selector.optional().describe("The folders that it puts the resource in."),
   leaves: selector.optional().describe("The folders that it takes the resource out of."),
-  refers: selector.optional().describe("Other resources that it names."),
+  refers: selector.optional().describe("Other resources that it names. Each alternative counts."),
   shares: readers.optional().describe("It gives access, if these find anyone."),
   lists: listing.optional(),
 });
@@ -68,6 +72,7 @@ export const resource = z.strictObject({
   lookups: named(lookup),
   facts: named(selector).describe("By name, where a fact is in the replies, such as file.owners.emailAddress."),
   readers: readers.optional().describe("Who can read it."),
+  viewers: readers.optional().describe("Who sees only a part of it, such as its name or a published page."),
   root: z.string().optional().describe("The id of the folder where a resource with no parent goes."),
   personalDomains: z.array(z.string()).max(200).optional().describe("Mail domains that are no organisation."),
   operations: z.array(operation).max(128).optional().describe("What each request of the API does to resources."),

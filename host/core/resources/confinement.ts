@@ -7,11 +7,18 @@ import type { ResourceDefinition } from "../model/resource-format.ts";
 import { isTransient } from "./lookups.ts";
 import { isUnknown, type Use, useOf, viewOf } from "./operations.ts";
 import type { Resolver } from "./resolver.ts";
+import { foldersBelow } from "./subfolders.ts";
 
 /** How long a read may rely on where a folder was. */
 const ANCESTORS_KEPT_MS = 3000;
 /** Deeper than Drive allows. */
 const MAX_DEPTH = 128;
+
+/** An item of a listing, with the parents that the server gave with it. */
+export interface Item {
+  readonly id: Json | undefined;
+  readonly parents: readonly Json[];
+}
 
 export class Confinement {
   readonly within: Within;
@@ -26,7 +33,7 @@ export class Confinement {
   }
 
   /** For the folders above those. A write is decided on fresh facts alone. */
-  get ancestors(): Resolver {
+  get #ancestors(): Resolver {
     return this.#isRead ? this.#resolver.since(performance.now() - ANCESTORS_KEPT_MS) : this.#resolver;
   }
 
@@ -50,11 +57,19 @@ export class Confinement {
     return this.#holds(id, false);
   }
 
-  /** Whether an item of a listing lies inside, by the parents that the server gave with it. */
-  async holdsItem(id: Json | undefined, parents: readonly Json[]): Promise<boolean> {
-    const checks = this.within.map(async (named) => {
-      const folders = await this.#idsOf(named);
-      return folders.includes(id as string) || (await this.#leadsTo(folders, parents, 0));
+  /** For each list of `within`, its folders and all those below. Undefined if they cannot all be found. */
+  async trees(): Promise<Set<string>[] | undefined> {
+    const finding = this.within.map(async (named) => foldersBelow(await this.#idsOf(named), this.#ancestors));
+    const trees = await Promise.all(finding);
+    return trees.every((tree) => tree !== undefined) ? trees : undefined;
+  }
+
+  /** Without `trees`, it looks up the folders above the item. */
+  async holdsItem({ id, parents }: Item, trees: readonly Set<string>[] | undefined): Promise<boolean> {
+    const checks = this.within.map(async (named, at) => {
+      const [folders, tree] = [await this.#idsOf(named), trees?.[at]];
+      if (folders.includes(id as string)) return true;
+      return tree ? parents.some((parent) => tree.has(parent as string)) : await this.#leadsTo(folders, parents, 0);
     });
     return (await Promise.all(checks)).every(Boolean);
   }
@@ -87,7 +102,7 @@ export class Confinement {
     if (parents.some((parent) => folders.includes(parent as string))) return true;
     // Drive gives a file one parent. Following only the first bounds the work, and can only refuse more.
     if (parents.length === 0 || depth >= MAX_DEPTH) return false;
-    return this.#leadsTo(folders, await this.#parentsOf(String(parents[0]), this.ancestors), depth + 1);
+    return this.#leadsTo(folders, await this.#parentsOf(String(parents[0]), this.#ancestors), depth + 1);
   }
 
   /** What the account cannot see is outside. A failure that may pass is not an answer. */
@@ -104,7 +119,7 @@ export class Confinement {
   #idsOf(folders: readonly string[]): Promise<string[]> {
     const root = this.#resolver.definitions.main?.root;
     return Promise.all(
-      folders.map(async (id) => (id === root && (await this.ancestors.resource(id).fact("id"))) || id),
+      folders.map(async (id) => (id === root && (await this.#ancestors.resource(id).fact("id"))) || id),
     );
   }
 }

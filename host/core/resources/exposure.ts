@@ -1,10 +1,9 @@
 // Whether a call lets someone read what they cannot now, or writes where outsiders can read.
-import type { Json, JsonObject } from "../common/json.ts";
+import type { Json } from "../common/json.ts";
 import type { ReaderSelectors } from "../model/resource-format.ts";
-import { isUnknown } from "./operations.ts";
+import { isUnknown, selectInRequest } from "./operations.ts";
 import type { PlannedWrite } from "./plan.ts";
 import type { Resolver, Resource } from "./resolver.ts";
-import { select } from "./selector.ts";
 
 /** `public`, `unknown`, or `domain`, `group` or `user`, a space and the address. */
 export type Reader = string;
@@ -36,12 +35,8 @@ async function exposuresOfWrite(
   isAccepted: (place: string) => boolean,
 ): Promise<Exposure[]> {
   const { subject, operation, request, hasText } = write;
-  if (operation.shares) {
-    const readers = await collect(operation.shares, async (selector) =>
-      select(selector, request as unknown as JsonObject),
-    );
-    return readers.length > 0 ? [{ how: "shared", place: subject, readers }] : [];
-  }
+  const grantees = await collect(operation.shares, async (selector) => selectInRequest(selector, request));
+  if (grantees.length > 0) return [{ how: "shared", place: subject, readers: grantees }];
   const source = subject === undefined ? undefined : resolver.resource(subject);
   // A copy with no parent lands beside its original, so naming the original names that place.
   const isImplied = write.lacksParent && subject !== undefined && isAccepted(subject);
@@ -50,15 +45,20 @@ async function exposuresOfWrite(
 
   const exposure = async (how: "placed" | "written", place: Resource): Promise<Exposure[]> => {
     if (isAccepted(place.id)) return [];
-    const [there, self, now] = await Promise.all([
+    const [there, viewers, self, now] = await Promise.all([
       readersOf(place, resolver),
+      place === source ? resolver.ifKnown(collect(place.definition.viewers, (it) => place.select(it))) : [],
       resolver.ifKnown(place.fact("account")),
       how === "placed" && source ? readersOf(source, resolver) : [],
     ]);
     const account = self?.toLowerCase() ?? "";
-    const isExposedTo = (reader: Reader): boolean =>
-      how === "placed" ? !includes(now, reader) : isOutsider(reader, account, place.definition.personalDomains);
-    const readers = there.filter((reader) => reader !== `user ${account}` && isExposedTo(reader));
+    // That anyone with the link can read it does not mean that an outsider has the link.
+    const byName = now.filter((reader) => reader !== "public");
+    const isExposedTo = (reader: Reader): boolean => {
+      const isOutside = isOutsider(reader, account, place.definition.personalDomains);
+      return how === "placed" ? !includes(isOutside && reader !== "public" ? byName : now, reader) : isOutside;
+    };
+    const readers = [...there, ...(viewers ?? [])].filter((it) => it !== `user ${account}` && isExposedTo(it));
     return readers.length > 0 ? [{ how, place: place.id, readers }] : [];
   };
   const found = [
@@ -80,7 +80,7 @@ export async function destinationsOf(write: PlannedWrite, resolver: Resolver): P
 
 /** Who can read it, through inherited access too. Access that cannot be listed is `unknown`. */
 export async function readersOf(resource: Resource, resolver: Resolver): Promise<readonly Reader[]> {
-  const listing = collect(resource.definition.readers ?? {}, (selector) => resource.select(selector));
+  const listing = collect(resource.definition.readers, (selector) => resource.select(selector));
   return (await resolver.ifKnown(listing)) ?? UNKNOWN_READERS;
 }
 
@@ -102,10 +102,13 @@ function domainOf(address: string): string {
   return address.slice(address.lastIndexOf("@") + 1);
 }
 
-async function collect(selectors: ReaderSelectors, find: (selector: string) => Promise<Json[]>): Promise<Reader[]> {
+async function collect(
+  selectors: ReaderSelectors | undefined,
+  find: (selector: string) => Promise<Json[]>,
+): Promise<Reader[]> {
   const kinds = { anyone: "public", unknown: "unknown", domains: "domain", groups: "group", users: "user" } as const;
   const lists = Object.entries(kinds).map(async ([name, kind]) => {
-    const selector = selectors[name as keyof ReaderSelectors];
+    const selector = selectors?.[name as keyof ReaderSelectors];
     return (selector ? await find(selector) : []).map((value) => {
       if (isUnknown(String(value))) return "unknown";
       return kind === "public" || kind === "unknown" ? kind : `${kind} ${String(value).toLowerCase()}`;

@@ -1,4 +1,5 @@
 // Gives a confined guest a listing that holds only what lies inside, in full pages.
+import { CallError } from "../common/failure.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { decodeText, encodeText } from "../common/text.ts";
 import { tryParseJson } from "../common/try-json.ts";
@@ -7,23 +8,30 @@ import { isSuccess, unreadable } from "../egress/reply.ts";
 import type { Listing } from "../model/resource-format.ts";
 import type { Confinement } from "./confinement.ts";
 import { select } from "./selector.ts";
+import { inFolders } from "./subfolders.ts";
 
 /** More would not fit in one URL. A larger tree is searched by going through all of the account's results. */
 const MAX_SEARCHED_FOLDERS = 150;
 const MAX_PAGES = 20;
-const LEAST_PAGE_SIZE = 100;
-/** The host's own page tokens: whether the query is narrowed, the items to skip, and the server's token. */
-const CURSOR = /^in([01])\.(\d{1,4})\.(.*)$/s;
+const FIRST_PAGE_SIZE = 100;
+/** For a page with more parents than this, finding all the folders inside takes fewer requests than looking up each. */
+const MAX_PARENTS_LOOKED_UP = 8;
+/** Starts a page token whose query was narrowed. */
+const NARROWED = "in.";
+const STALE_TOKEN = new CallError(
+  "operation_failed",
+  "lookup_failed",
+  "The folders behind that page token cannot be listed now. Try again, or start from the first page.",
+);
 
-interface Cursor {
-  readonly narrowed: boolean;
-  readonly skip: number;
-  readonly token: string;
-}
+/** A server's token fits only its own query, so a search keeps its folders even if one is added before its next page. */
+const foldersByToken = new Map<string, readonly string[]>();
+const MAX_KEPT_TOKENS = 256;
 
 interface Page<R> {
   readonly reply: R;
   readonly json: JsonObject;
+  readonly items: readonly JsonObject[];
   readonly next: string;
 }
 
@@ -38,6 +46,9 @@ export class ConfinedListing<R extends Reply> {
   readonly #url: URL;
   readonly #get: (url: URL) => Promise<R>;
   readonly #wanted: number;
+  /** The folders that the query was narrowed to. */
+  #searched: readonly string[] = [];
+  #trees: ReturnType<Confinement["trees"]> | undefined;
 
   constructor(confinement: Confinement, listing: Listing, url: URL, get: (url: URL) => Promise<R>) {
     this.#confinement = confinement;
@@ -45,112 +56,110 @@ export class ConfinedListing<R extends Reply> {
     this.#url = url;
     this.#get = get;
     this.#wanted = listing.size
-      ? Math.max(1, Number(url.searchParams.get(listing.size.name)) || LEAST_PAGE_SIZE)
+      ? Math.max(1, Number(url.searchParams.get(listing.size.name)) || FIRST_PAGE_SIZE)
       : Infinity;
   }
 
   async read(): Promise<R> {
     try {
-      const given = this.#url.searchParams.get(this.#listing.pages.token) ?? "";
-      const [, narrowed, skip = "0", token = given] = CURSOR.exec(given) ?? [];
-      const cursor = { narrowed: narrowed === "1", skip: Number(skip), token };
-      if (given) return await this.#fill(cursor, cursor.narrowed ? await this.#narrowedQuery() : undefined);
+      const token = this.#url.searchParams.get(this.#listing.pages.token) ?? "";
+      if (token.startsWith(NARROWED)) {
+        const narrowed = await this.#narrowedQuery(foldersByToken.get(token));
+        if (narrowed === undefined) throw STALE_TOKEN;
+        return await this.#fill(token.slice(NARROWED.length), narrowed);
+      }
+      if (token) return await this.#fill(token, undefined);
       // Most queries name a folder or a word, so that one page holds all their results.
-      const first = await this.#page("", undefined, false);
+      const first = await this.#page("", undefined, Math.max(FIRST_PAGE_SIZE, this.#wanted + 1));
       const query = first.next ? await this.#narrowedQuery() : undefined;
-      const page = query === undefined ? undefined : await this.#page("", query, false);
-      // Drive can wrongly answer a search of several folders with nothing. The first page then still shows some.
-      const missed = page && this.#itemsOf(page).length === 0 && !page.next && (await this.#inside(first)).length > 0;
-      return await (page && !missed
-        ? this.#fill({ ...cursor, narrowed: true }, query, page)
-        : this.#fill(cursor, undefined, first));
+      const page = query === undefined ? undefined : await this.#page("", query, this.#wanted);
+      // A search can trail a new folder, or wrongly find nothing in several. The first page then still shows some.
+      const missed = page?.items.length === 0 && !page.next && (await this.#inside(first)).length > 0;
+      return await (page && !missed ? this.#fill("", query, page) : this.#fill("", undefined, first));
     } catch (error) {
       if (error instanceof Refused) return error.reply;
       throw error;
     }
   }
 
-  /** Reads on until the page is full. It looks one item ahead, so that a token does not tell of matches outside. */
-  async #fill(start: Cursor, query: string | undefined, first?: Page<R>): Promise<R> {
-    const items: Json[] = [];
-    let { skip, token } = start;
-    for (let count = 1; ; count++) {
-      const page = (count === 1 && first) || (await this.#page(token, query, query === undefined && token !== ""));
-      const found = (await this.#inside(page)).slice(skip);
+  /**
+   * Reads on until the page is full. With no narrowed `query`, it takes large pages and looks one item ahead, so that
+   * a token leads to something inside, and does not tell of matches outside.
+   */
+  async #fill(start: string, query: string | undefined, first?: Page<R>): Promise<R> {
+    const items: JsonObject[] = [];
+    let last: Page<R> | undefined;
+    for (let count = 1, token = start; ; count++) {
       const room = this.#wanted - items.length;
-      items.push(...found.slice(0, room));
-      const cursor = (skipped: number, at: string): string => `in${Number(query !== undefined)}.${skipped}.${at}`;
-      if (found.length > room) return this.#reply(page, items, cursor(skip + room, token));
-      const isEnough = count >= MAX_PAGES || (this.#wanted === Infinity && items.length > 0);
-      if (!page.next || isEnough) return this.#reply(page, items, page.next && cursor(0, page.next));
-      [skip, token] = [0, page.next];
+      let page = (count === 1 && first) || (await this.#page(token, query, query === undefined ? Infinity : room));
+      let found = await this.#inside(page);
+      const surplus = found[room];
+      if (surplus && last && room === 0) return this.#reply(last, items, query);
+      if (surplus) {
+        // Only the server can give a token for that place.
+        page = await this.#page(token, query, page.items.indexOf(surplus));
+        found = await this.#inside(page);
+      }
+      items.push(...found);
+      const isFull = query === undefined ? surplus !== undefined : items.length >= this.#wanted;
+      const isEnough = isFull || count >= MAX_PAGES || (this.#wanted === Infinity && items.length > 0);
+      if (!page.next || isEnough) return this.#reply(page, items, query);
+      [last, token] = [page, page.next];
     }
   }
 
-  /** A page's size follows from its query and token alone, so that a cursor finds the same page again. */
-  async #page(token: string, query: string | undefined, isScan: boolean): Promise<Page<R>> {
-    const { pages, size, search } = this.#listing;
+  async #page(token: string, query: string | undefined, count: number): Promise<Page<R>> {
+    const { pages, size, search, mask } = this.#listing;
     const url = new URL(this.#url);
-    url.searchParams.delete(pages.token);
-    if (token) url.searchParams.set(pages.token, token);
-    if (size)
-      url.searchParams.set(
-        size.name,
-        `${Math.min(size.max, isScan ? size.max : Math.max(LEAST_PAGE_SIZE, this.#wanted + 1))}`,
-      );
-    if (search && query !== undefined) url.searchParams.set(search.name, query);
+    const values = url.searchParams;
+    values.delete(pages.token);
+    if (token) values.set(pages.token, token);
+    if (size) values.set(size.name, `${Math.min(size.max, count)}`);
+    if (search && query !== undefined) values.set(search.name, query);
+    const asked = mask && (values.get(mask.name) || mask.all);
+    if (mask) values.set(mask.name, asked === mask.all ? asked : `${asked},${mask.needed}`);
     const reply = await this.#get(url);
     if (!isSuccess(reply.status)) throw new Refused(reply);
     const json = tryParseJson(decodeText(reply.body));
     if (!isJsonObject(json)) throw unreadable("a listing with something that is not JSON");
-    return { reply, json, next: String(member(json, pages.next) ?? "") };
-  }
-
-  #itemsOf({ json }: Page<R>): JsonObject[] {
     const items = member(json, this.#listing.items);
-    return Array.isArray(items) ? items.filter(isJsonObject) : [];
+    const next = String(member(json, pages.next) ?? "");
+    return { reply, json, items: Array.isArray(items) ? items.filter(isJsonObject) : [], next };
   }
 
   async #inside(page: Page<R>): Promise<JsonObject[]> {
     const { id, parents } = this.#listing;
-    const items = this.#itemsOf(page);
-    const holds = await Promise.all(
-      items.map((item) => this.#confinement.holdsItem(select(id, item)[0], select(parents, item))),
-    );
-    return items.filter((_, at) => holds[at]);
+    const items = page.items.map((item) => ({ id: select(id, item)[0], parents: select(parents, item) }));
+    const hasMany = new Set(items.flatMap((item) => item.parents)).size > MAX_PARENTS_LOOKED_UP;
+    const trees = hasMany ? await this.#findTrees() : undefined;
+    const holds = await Promise.all(items.map((item) => this.#confinement.holdsItem(item, trees)));
+    return page.items.filter((_, at) => holds[at]);
   }
 
-  #reply({ reply, json }: Page<R>, items: Json[], next: string): R {
-    const body = { ...json, [this.#listing.items]: items, [this.#listing.pages.next]: next || undefined };
+  #reply({ reply, json, next }: Page<R>, items: Json[], query: string | undefined): R {
+    const token = next ? `${query === undefined ? "" : NARROWED}${next}` : undefined;
+    if (token && query !== undefined) foldersByToken.set(token, this.#searched);
+    for (const oldest of foldersByToken.keys()) {
+      if (foldersByToken.size <= MAX_KEPT_TOKENS) break;
+      foldersByToken.delete(oldest);
+    }
+    const body = { ...json, [this.#listing.items]: items, [this.#listing.pages.next]: token };
     return { ...reply, body: encodeText(JSON.stringify(body)) };
   }
 
   /** The guest's query, held to every folder inside. This only spares pages: the filter is what confines. */
-  async #narrowedQuery(): Promise<string | undefined> {
+  async #narrowedQuery(known?: readonly string[]): Promise<string | undefined> {
     const { search } = this.#listing;
-    const folders = search && (await this.#folders());
-    if (!folders) return undefined;
-    const clauses = [
-      this.#url.searchParams.get(search.name),
-      folders.map((id) => search.inFolder.replace("{id}", id)).join(search.or),
-    ];
+    if (!search) return undefined;
+    const folders = known ?? [...((await this.#findTrees())?.at(-1) ?? [])].sort();
+    if (folders.length === 0 || folders.length > MAX_SEARCHED_FOLDERS) return undefined;
+    this.#searched = folders;
+    const clauses = [this.#url.searchParams.get(search.name), inFolders(search, folders)];
     return clauses.flatMap((clause) => (clause ? `(${clause})` : [])).join(search.and);
   }
 
-  /** Undefined if there are too many, or they cannot be listed. */
-  async #folders(): Promise<string[] | undefined> {
-    const { ancestors, within } = this.#confinement;
-    const all = new Set(within.at(-1));
-    for (let level = [...all]; level.length > 0; ) {
-      const found = await ancestors.ifKnown(Promise.all(level.map((id) => ancestors.resource(id).facts("subfolders"))));
-      if (!found) return undefined;
-      level = found
-        .flat()
-        .map(String)
-        .filter((id) => !all.has(id));
-      for (const id of level) all.add(id);
-      if (all.size > MAX_SEARCHED_FOLDERS) return undefined;
-    }
-    return [...all].sort();
+  #findTrees(): ReturnType<Confinement["trees"]> {
+    this.#trees ??= this.#confinement.trees();
+    return this.#trees;
   }
 }

@@ -28,12 +28,14 @@ export interface LookupRequest {
   readonly id: string;
   readonly url: string;
   readonly headers: HeaderMap;
+  /** Whether a bundled package declares it. Only then may it go to a server that the tool has no credential for. */
+  readonly isBundled: boolean;
 }
 
 interface Kept {
   readonly owner: string;
-  /** Undefined for a search, whose answer a write to any resource can change. */
-  readonly id: string | undefined;
+  /** The ids in its address, such as a file's and its comment's. Undefined for a search, which any write can change. */
+  readonly ids: readonly string[] | undefined;
   readonly sentAt: number;
   readonly reply: Promise<Json>;
 }
@@ -59,8 +61,9 @@ export class Lookups {
     const known = this.#kept.get(key);
     if (known && known.sentAt >= since) return call.deadline.race(known.reply);
 
-    const isSearch = Object.values(definition.query ?? {}).some((value) => String(value).includes("{id}"));
-    const kept = { owner, id: isSearch ? undefined : id, sentAt: performance.now(), reply: this.#send(call, request) };
+    const isSearch = Object.values(definition.query ?? {}).some((value) => /\{(id|inFolders)\}/.test(String(value)));
+    const ids = isSearch ? undefined : [id, ...new URL(url).pathname.split("/")];
+    const kept = { owner, ids, sentAt: performance.now(), reply: this.#send(call, request) };
     const drop = (): boolean => this.#kept.get(key) === kept && this.#kept.delete(key);
     // A file's text is too large to keep, and a failure may pass.
     kept.reply.then(() => definition.text && drop(), drop);
@@ -77,17 +80,17 @@ export class Lookups {
   forget(call: Call, ids: readonly string[] | "all"): void {
     const owner = ownerOf(call);
     for (const [key, kept] of this.#kept) {
-      if (kept.owner === owner && (ids === "all" || kept.id === undefined || ids.includes(kept.id)))
+      if (kept.owner === owner && (ids === "all" || !kept.ids || kept.ids.some((id) => ids.includes(id))))
         this.#kept.delete(key);
     }
   }
 
   /** Other calls may share the reply, so it has a deadline of its own. It is audited with the call that asked first. */
-  async #send(call: Call, { name, definition, url, headers }: LookupRequest): Promise<Json> {
+  async #send(call: Call, { name, definition, url, headers, isBundled }: LookupRequest): Promise<Json> {
     const deadline = new Deadline(call.limits.timeoutMs);
     deadline.onEnd(onAbort(this.#closed, () => deadline.end(this.#closed.reason)));
     try {
-      const held = await deadline.race(this.#credentialFor(call, new URL(url).origin));
+      const held = await deadline.race(this.#credentialFor(call, new URL(url).origin, isBundled));
       const scrubber = new Scrubber();
       const keyring = new Keyring(scrubber);
       await deadline.race(keyring.add(held));
@@ -114,11 +117,11 @@ export class Lookups {
   }
 
   /** The tool's own credential, for the origin of the lookup. The account must be open to that origin too. */
-  async #credentialFor(call: Call, audience: string): Promise<HeldCredential> {
+  async #credentialFor(call: Call, audience: string, isBundled: boolean): Promise<HeldCredential> {
     const held = call.credentials.find(({ need }) => need.audience === audience);
     const [first] = call.credentials;
     if (held) return held;
-    if (!first || call.package.trust !== "bundled") {
+    if (!first || !isBundled) {
       throw new CallError("operation_failed", "lookup_failed", `The tool has no credential for ${audience}.`);
     }
     const need = { ...first.need, audience };

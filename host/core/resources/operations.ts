@@ -46,17 +46,31 @@ export function useOf(definition: ResourceDefinition, request: RequestView): Use
     if (!match || Object.entries(operation.query ?? {}).some(([name, value]) => String(query[name]) !== value))
       continue;
     const idsAt = (selector: string | undefined): string[] =>
-      select(selector, request as unknown as JsonObject).flatMap((id) =>
-        typeof id === "string" ? id.split(",") : [UNKNOWN],
-      );
+      selectInRequest(selector, request).flatMap((id) => (typeof id === "string" ? id.split(",") : [UNKNOWN]));
     const named = match[1] === undefined ? idsAt(operation.id) : [percentDecode(match[1]) ?? UNKNOWN];
     const subject = named.length > 1 || (operation.id && named.length === 0) ? UNKNOWN : named[0];
     const parents = idsAt(operation.parents);
     const lacksParent = parents.length === 0 && (operation.creates === true || idsAt(operation.leaves).length > 0);
-    const ids = [subject ?? [], parents, idsAt(operation.refers)].flat();
+    const ids = [subject ?? [], parents, ...(operation.refers?.split(" || ").map(idsAt) ?? [])].flat();
     return { operation, request, subject, changes: !isRead(method) && !operation.creates, parents, lacksParent, ids };
   }
   return undefined;
+}
+
+/** A server may take `add_parents` for `addParents`, so any spelling counts. Of two, it could take either. */
+export function selectInRequest(selector: string | undefined, request: RequestView): Json[] {
+  const plain = (name: string): string => name.replaceAll("_", "").toLowerCase();
+  return select(selector, request as unknown as JsonObject, (object, name) => {
+    const [key, ...others] = Object.keys(object).filter((each) => plain(each) === plain(name));
+    return others.length > 0 ? UNKNOWN : key && object[key];
+  });
+}
+
+/** Whether a server could take this address for a part of the API, however it is spelled. */
+export function isInArea({ areas = [] }: ResourceDefinition, url: string): boolean {
+  const plain = (text: string): string => (percentDecode(text) ?? text).replace(/\/+/g, "/").toLowerCase();
+  const known = plain(url.split(UNKNOWN)[0] ?? "");
+  return areas.map(plain).some((area) => known.startsWith(area) || (isUnknown(url) && area.startsWith(known)));
 }
 
 export function isUnknown(id: string): boolean {

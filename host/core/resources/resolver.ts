@@ -26,6 +26,8 @@ export class Resolver {
   readonly definitions: Definitions;
   /** Whether the call is a step of an undo. */
   isUndo = false;
+  /** Once the call has ended with no reply to its write, the facts since. A selector reaches them as `afterwards`. */
+  afterwards: Resolver | undefined;
   readonly #lookups: Lookups;
   /** Replies that were asked for before this time are too old. */
   readonly #since: number;
@@ -41,9 +43,9 @@ export class Resolver {
   }
 
   /** The same call, with facts no older than `since`. */
-  since(since: number): Resolver {
+  since(since: number, plan: Plan | undefined = this.#plan): Resolver {
     const later = new Resolver(this.call, this.definitions, this.#lookups, since);
-    later.#plan = this.#plan;
+    later.#plan = plan;
     return later;
   }
 
@@ -54,9 +56,9 @@ export class Resolver {
     return this.#plan;
   }
 
-  /** A resource of the main kind. */
-  resource(id: string): Resource {
-    return new Resource(this.definitions.main as ResourceDefinition, id, this);
+  /** A resource of the main kind. `blanks` are further values for its lookups. */
+  resource(id: string, blanks?: JsonObject): Resource {
+    return new Resource(this.definitions.main as ResourceDefinition, id, this, blanks);
   }
 
   /** The resource that an argument names, if the host can look it up. */
@@ -71,13 +73,17 @@ export class Resolver {
 
   /** A selector starts at an argument, goes on to its facts if it is an id, or else starts at one of `replies`. */
   values(selector: string, replies: JsonObject = {}): Promise<Json[]> {
+    return selectWith(selector, (path) => this.#follow(path, replies));
+  }
+
+  async #follow({ root, steps }: Path, replies: JsonObject): Promise<Json[]> {
     const { args } = this.call;
-    return selectWith(selector, async ({ root, steps }) => {
-      const [first, ...rest] = steps;
-      const resource = first && !first.test ? this.argument(root) : undefined;
-      if (first && resource) return follow(await resource.facts(first.name), rest, args);
-      return follow(member(args, root) ?? member(replies, root), steps, args);
-    });
+    const [first, ...rest] = steps;
+    if (first && root === "afterwards" && this.afterwards)
+      return await this.afterwards.#follow({ root: first.name, steps: rest }, {});
+    const resource = first && !first.test ? this.argument(root) : undefined;
+    if (first && resource) return follow(await resource.facts(first.name), rest, args);
+    return follow(member(args, root) ?? member(replies, root), steps, args);
   }
 
   /** Whether a declaration's `when` holds. */
@@ -138,8 +144,10 @@ export class Resource {
   readonly definition: ResourceDefinition;
   readonly id: string;
   readonly #resolver: Resolver;
+  readonly #blanks: JsonObject;
 
-  constructor(definition: ResourceDefinition, id: string, resolver: Resolver) {
+  constructor(definition: ResourceDefinition, id: string, resolver: Resolver, blanks: JsonObject = {}) {
+    this.#blanks = blanks;
     this.definition = definition;
     this.id = id;
     this.#resolver = resolver;
@@ -188,7 +196,7 @@ export class Resource {
   #request(name: string, definition: LookupDefinition): LookupRequest | undefined {
     const { args, links = {} } = this.#resolver.call;
     const link = Object.entries(links).find(([argument]) => args[argument] === this.id)?.[1];
-    const scope: JsonObject = { ...args, id: this.id, link: link ?? null };
+    const scope: JsonObject = { ...args, ...this.#blanks, id: this.id, link: link ?? null };
     const fill = (template: unknown, encode: (text: string) => string = String): string | undefined => {
       const pieces = parseTemplate(String(template)).map((piece) => {
         if (typeof piece === "string") return piece;
@@ -208,6 +216,7 @@ export class Resource {
     const address = fill(definition.url, encodeURIComponent);
     if (address === undefined) return undefined;
     const url = `${address}?${new URLSearchParams(fillAll(definition.query))}`.replace(/\?$/, "");
-    return { name, definition, id: this.id, url, headers: Object.fromEntries(fillAll(definition.headers)) };
+    const headers = Object.fromEntries(fillAll(definition.headers));
+    return { name, definition, id: this.id, url, headers, isBundled: this.#resolver.definitions.isBundled };
   }
 }

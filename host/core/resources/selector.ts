@@ -12,6 +12,8 @@ export interface Path {
   readonly steps: readonly Step[];
 }
 
+type MemberOf = (object: JsonObject, name: string) => Json | undefined;
+
 const STEP = /\.([\w-]+)|\[([\w-]+)(!?)=([^\]]*)\]/g;
 
 /** The alternatives of a selector. A string is a constant. */
@@ -26,12 +28,17 @@ export function parseSelector(selector: string): (Path | string)[] {
 }
 
 /** Every value at the end of `steps`. An array counts as its elements, at each step. */
-export function follow(value: Json | undefined, steps: readonly Step[], args: JsonObject = {}): Json[] {
+export function follow(
+  value: Json | undefined,
+  steps: readonly Step[],
+  args: JsonObject = {},
+  memberOf: MemberOf = member,
+): Json[] {
   let values = elementsOf(value);
   for (const { name, test } of steps) {
     values = values.flatMap((each) => {
       if (!isJsonObject(each)) return each === UNKNOWN ? [each] : [];
-      const found = member(each, name);
+      const found = memberOf(each, name);
       if (!test) return elementsOf(found);
       if (found === UNKNOWN) return [UNKNOWN];
       const wanted = test.value.startsWith("$") ? member(args, test.value.slice(1)) : test.value;
@@ -42,9 +49,9 @@ export function follow(value: Json | undefined, steps: readonly Step[], args: Js
 }
 
 /** The values of the first alternative that finds any in `scope`. */
-export function select(selector: string | undefined, scope: JsonObject): Json[] {
+export function select(selector: string | undefined, scope: JsonObject, memberOf: MemberOf = member): Json[] {
   for (const path of selector ? parseSelector(selector) : []) {
-    const values = typeof path === "string" ? [path] : follow(member(scope, path.root), path.steps);
+    const values = typeof path === "string" ? [path] : follow(member(scope, path.root), path.steps, {}, memberOf);
     if (values.length > 0) return values;
   }
   return [];

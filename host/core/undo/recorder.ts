@@ -50,6 +50,8 @@ export class Recorder {
   /** It never rejects: the change is made, and the entry from before the write stands in for this one. */
   async finish(succeeded: boolean, written: Written): Promise<void> {
     if (!this.#stored) return;
+    const { resolver } = this.#before as { resolver: Resolver };
+    if (!succeeded) resolver.afterwards = resolver.since(performance.now());
     try {
       if (!succeeded && written === "nothing") await this.#history.remove(this.#stored);
       else await this.#history.put(await this.#change(!succeeded));
