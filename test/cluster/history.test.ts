@@ -42,7 +42,7 @@ test("a shared store with no key keeps no history, and writes still work there",
     endpoints: drive.endpoints,
   });
   onTestFinished(async () => void (await Promise.all([host.close(), drive.close(), vi.unstubAllEnvs()])));
-  const approve = () => true;
+  const approve = async (request) => (await request.preview()).text.includes("keeps no history");
   expect(await host.invoke("google-drive.trash_file", { file_id: "notes" }, { approve })).toMatchObject({ ok: true });
   await expect(host.history()).rejects.toThrow("TOOLCELL_SECRET_KEY");
 });

@@ -23,7 +23,7 @@ test("60 moves are one question, with one short summary and few lookups of their
     [
       "Move 60 files into 4 folders",
       ...range(4).map((n) => `  Move 15 files into Q${n + 1}/: "f${n}", "f${n + 4}" and 13 more`),
-      "As owner@example.com. Can be undone.",
+      "As owner@example.com. Can be undone. This host keeps no history, so only by hand.",
     ],
   ]);
   // Once for the summary and once after the answer, and again only if the batch takes many seconds.

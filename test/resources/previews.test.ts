@@ -8,7 +8,7 @@ import { temporaryFolder } from "../support/cli.ts";
 import { API, puppet, reply } from "../support/puppet.ts";
 import { ANYONE, codeOf, person, setUp } from "./support.ts";
 
-const FOOTER = "As owner@example.com. Can be undone.";
+const FOOTER = "As owner@example.com. Can be undone. This host keeps no history, so only by hand.";
 const lines = (preview) => preview.text.split("\n");
 
 test("a move into a public folder names the file, both places and who gains access", async () => {

@@ -70,7 +70,7 @@ export class Batch {
     );
     const previews = await Promise.all(this.#open.map((job) => this.#previewOf(job)));
     if (previews.length === 0) throw failure ?? new CallError("input", "nothing_waits", "No call waits for approval.");
-    return await summaryOf(previews);
+    return await summaryOf(previews, !!this.#stages.state.history);
   }
 
   /** After `preview`, the facts behind each question. */
@@ -187,7 +187,7 @@ export class Batch {
         const { resolver, inverse, followsChange } = job;
         // What an earlier call of the batch changes cannot be judged yet.
         const [preview] = await Promise.all([
-          previewOf(resolver),
+          previewOf(resolver, !!this.#stages.state.history),
           inverse || followsChange || checkRequirements(resolver),
           ...Object.keys(job.call.tool.services).map((alias) =>
             member(this.#stages.services, alias)?.check?.(job.call),

@@ -31,7 +31,7 @@ export interface CallPreview extends Preview {
 }
 
 /** What matters comes first, to fit a small screen: the verb, the thing and any warning. */
-export async function previewOf(resolver: Resolver): Promise<CallPreview> {
+export async function previewOf(resolver: Resolver, keepsHistory: boolean): Promise<CallPreview> {
   const { isUndo } = resolver;
   const { tool } = resolver.call;
   const sentences = await sentencesFor(resolver);
@@ -56,7 +56,7 @@ export async function previewOf(resolver: Resolver): Promise<CallPreview> {
       : []),
   ].map((warning) => `! ${warning}`);
   const powers = powersOf(resolver);
-  const footer = [actor, undoable && "Can be undone.", lasting && "Cannot be undone."].filter(Boolean).join(" ");
+  const footer = [actor, undoable && undoWords(keepsHistory), lasting && "Cannot be undone."].filter(Boolean).join(" ");
   const text = [...headline, ...warnings, footer, ...rest, ...diffs.flatMap(({ lines }) => lines), ...powers]
     .filter(Boolean)
     .join("\n");
@@ -74,6 +74,10 @@ export async function previewOf(resolver: Resolver): Promise<CallPreview> {
     powers,
     shown,
   };
+}
+
+export function undoWords(keepsHistory: boolean): string {
+  return keepsHistory ? "Can be undone." : "Can be undone. This host keeps no history, so only by hand.";
 }
 
 /** Of the texts that the call's diffs are made against, or of the version where there is no text to show. */

@@ -1,13 +1,13 @@
 // One preview for a batch: ordinary calls in groups, and each exposing or lasting call on a line of its own.
 import { printable } from "../common/text.ts";
 import type { Preview } from "../model/review.ts";
-import type { CallPreview } from "./preview.ts";
+import { type CallPreview, undoWords } from "./preview.ts";
 import { counted, listed, say, wordsFor } from "./words.ts";
 
 /** A longer group shows this many examples. */
 const MAX_GROUP_LINES = 6;
 
-export async function summaryOf(previews: readonly CallPreview[]): Promise<Preview> {
+export async function summaryOf(previews: readonly CallPreview[], keepsHistory: boolean): Promise<Preview> {
   const isUndo = previews.some(({ resolver }) => resolver.isUndo);
   const exposes = previews.some((preview) => preview.exposes);
   const undoable = previews.every((preview) => preview.undoable);
@@ -23,7 +23,9 @@ export async function summaryOf(previews: readonly CallPreview[]): Promise<Previ
   const lasting = previews.filter((preview) => preview.lasting).length;
   const footer = [
     ...new Set(previews.map(({ actor }) => actor)),
-    undoable ? "Can be undone." : lasting > 0 && `${lasting} of ${counted(previews.length, "call")} cannot be undone.`,
+    undoable
+      ? undoWords(keepsHistory)
+      : lasting > 0 && `${lasting} of ${counted(previews.length, "call")} cannot be undone.`,
   ];
   const powers = new Set(previews.map((preview) => preview.powers.join("\n")));
   const lines = [isUndo && "To undo:", ...alone, ...groups.flat(), footer.filter(Boolean).join(" "), ...powers];
