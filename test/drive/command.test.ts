@@ -8,7 +8,9 @@ test("simulate prints a command that works, and logs its request", async () => {
   let printed = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (printed += chunk));
   const eventually = (pattern) => vi.waitUntil(() => pattern.exec(printed), { timeout: 60_000 });
-  const [, token, command, port] = await eventually(/TOOLCELL_GOOGLE_TOKEN=(\S+).*\n +toolcell (.*:(\d+))\n/);
+  const [, token, command, port] = await eventually(
+    /TOOLCELL_GOOGLE_TOKEN=(\S+).*\n +(?:.*\/)?toolcell"? (.*:(\d+))\n/,
+  );
 
   const { stdout } = await toolcell(command.split(" "), { env: { TOOLCELL_GOOGLE_TOKEN: token } });
   expect(JSON.parse(stdout).output.files.map(({ name }) => name)).toContain("Launch plan");

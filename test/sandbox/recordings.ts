@@ -98,8 +98,16 @@ export async function startRecorder(source: Package) {
   const sandbox = recording(createNodeSandbox(), recordings);
   const node = createNodeServices({ files: [folder], home: undefined });
   const aliases = source.definition.tools.flatMap((tool) => Object.keys(tool.services));
+  // The actions that only an undo may call are recorded too.
+  const tools = source.definition.tools.map((tool) => ({ ...tool, visibility: "model" as const }));
   const host = createRuntime({
-    ...{ packages: [source], sandbox, endpoints, transport: network.transport, approve: () => true },
+    ...{
+      packages: [{ ...source, definition: { ...source.definition, tools } }],
+      sandbox,
+      endpoints,
+      transport: network.transport,
+      approve: () => true,
+    },
     state: createState({ credentials: { google: drive.token } }),
     services: Object.fromEntries(aliases.map((alias) => [alias, node.services[alias] ?? OFFICE_SERVICE])),
   });

@@ -13,6 +13,11 @@ import { API, notes } from "./support.ts";
 const home = temporaryFolder();
 const env = { TOOLCELL_HOME: home };
 const run = (...args: string[]) => toolcell(args, { env });
+const callSignedIn = async () =>
+  JSON.parse(
+    (await toolcell(["call", "notes.run", "--package", "notes"], { env: { ...env, TOOLCELL_EXAMPLE_TOKEN: "token" } }))
+      .stdout,
+  );
 const call = async () => JSON.parse((await run("call", "notes.run")).stdout);
 
 beforeEach(async () => {
@@ -58,12 +63,14 @@ it("shows, asks, installs, compares an update and removes", async () => {
   expect(installedIds(home)).toEqual([]);
 
   expect((await answering(["y"], "install", notes())).shown).toContain("toolcell login example --package notes");
-  expect(await call()).toEqual({ ok: true, output: { hello: "world" } });
+  // A read runs unasked only once the person is signed in to its server.
+  expect((await call()).error.code).toBe("approval_required");
+  expect(await callSignedIn()).toEqual({ ok: true, output: { hello: "world" } });
 
   const routes = { wipe: { method: "DELETE", url: `${API}/notes/*` } };
   const update = await run("install", notes({ version: "2.0.0", routes }), "--yes");
   expect(update.stdout).toContain("+ delete api.example.com/notes/<anything> (DELETE)");
-  expect((await call()).error.code).toBe("approval_required");
+  expect((await callSignedIn()).error.code).toBe("approval_required");
   expect((await run("inspect", "notes")).stdout).toContain('version "2.0.0"');
 
   expect((await run("uninstall", "notes")).stdout).toContain("Removed notes");

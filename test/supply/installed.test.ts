@@ -85,7 +85,7 @@ describe("an installed package", () => {
 
   it("runs the bytes that were checked, whatever is written later", async () => {
     const { home, folderOf } = await homeWith(notes());
-    const host = await createHost({ home, packages: ["notes"] });
+    const host = await createHost({ home, packages: ["notes"], credentials: { example: "token" } });
     writeFileSync(join(folderOf("notes"), "wasm/notes.wasm"), "swapped");
     expect(await host.invoke("notes.run")).toEqual({ ok: true, output: { hello: "world" } });
     await host.close();
