@@ -5,7 +5,7 @@ import { OPERATIONS, PAGES } from "./operations";
 const FILES = "https://www.googleapis.com/drive/v3/files";
 const KEY = { "x-goog-drive-resource-keys": "{id}/{link.resourcekey}" };
 const PERMISSION =
-  "id,type,role,emailAddress,domain,allowFileDiscovery,expirationTime,view,deleted,permissionDetails(role,inherited)";
+  "id,type,role,emailAddress,domain,allowFileDiscovery,expirationTime,view,deleted,permissionDetails(role,inherited,permissionType)";
 
 const READERS = "access.permissions[view=][deleted!=true]";
 /** They see only the name of a limited folder, or the page that a file is published as. */
@@ -108,6 +108,8 @@ export const FILE_RESOURCE = {
     childFolders: `children.files[mimeType=${FOLDER}].id`,
     moreChildren: "children.nextPageToken",
     subfolders: "subfolders.files",
+    // Every file has an owner or a shared drive's members. A list with neither hides someone from this account.
+    allListed: "access.permissions[role=owner].id || access.permissions.permissionDetails[permissionType=member].role",
     account: "about.user.emailAddress",
 
     // The actions use these.

@@ -129,6 +129,19 @@ describe("under a grant for every tool", () => {
     });
   });
 
+  test("a listing with no owner and no member of a shared drive leaves someone out", async () => {
+    const { drive, folder, outcome } = await world([]);
+    drive.addSharedDrive({ id: "theirs", name: "Theirs", members: {} });
+    folder("lent", { parent: "theirs", permissions: [person("owner@example.com", "writer")] });
+    expect(await outcome("copy_file", { file_id: "secret", parent_id: "lent" })).toBe(ASKS);
+  });
+
+  test("a move to where nobody else reads needs no look at the file's own access", async () => {
+    const { drive, outcome } = await world([]);
+    expect(await outcome(...MOVE)).toBe("ok");
+    expect(drive.requests.filter(({ operation }) => operation === "permissions.list")).toHaveLength(1);
+  });
+
   test("a stranger on a later page of the permissions counts", async () => {
     const { outcome } = await world([...Array.from({ length: 120 }, (_, at) => person(`p${at}@example.com`)), EVE]);
     expect(await outcome("create_folder", { name: "x", parent_id: "there" })).toBe(ASKS);

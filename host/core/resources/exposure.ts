@@ -45,20 +45,21 @@ async function exposuresOfWrite(
 
   const exposure = async (how: "placed" | "written", place: Resource): Promise<Exposure[]> => {
     if (isAccepted(place.id)) return [];
-    const [there, viewers, self, now] = await Promise.all([
+    const [there, viewers, self] = await Promise.all([
       readersOf(place, resolver),
       place === source ? resolver.ifKnown(collect(place.definition.viewers, (it) => place.select(it))) : [],
       resolver.ifKnown(place.fact("account")),
-      how === "placed" && source ? readersOf(source, resolver) : [],
     ]);
     const account = self?.toLowerCase() ?? "";
+    const others = [...there, ...(viewers ?? [])].filter((reader) => reader !== `user ${account}`);
+    const now = how === "placed" && source && others.length > 0 ? await readersOf(source, resolver) : [];
     // That anyone with the link can read it does not mean that an outsider has the link.
     const byName = now.filter((reader) => reader !== "public");
     const isExposedTo = (reader: Reader): boolean => {
       const isOutside = isOutsider(reader, account, place.definition.personalDomains);
       return how === "placed" ? !includes(isOutside && reader !== "public" ? byName : now, reader) : isOutside;
     };
-    const readers = [...there, ...(viewers ?? [])].filter((it) => it !== `user ${account}` && isExposedTo(it));
+    const readers = others.filter(isExposedTo);
     return readers.length > 0 ? [{ how, place: place.id, readers }] : [];
   };
   const found = [
@@ -80,8 +81,10 @@ export async function destinationsOf(write: PlannedWrite, resolver: Resolver): P
 
 /** Who can read it, through inherited access too. Access that cannot be listed is `unknown`. */
 export async function readersOf(resource: Resource, resolver: Resolver): Promise<readonly Reader[]> {
-  const listing = collect(resource.definition.readers, (selector) => resource.select(selector));
-  return (await resolver.ifKnown(listing)) ?? UNKNOWN_READERS;
+  const { readers, facts } = resource.definition;
+  const listed = await resolver.ifKnown(collect(readers, (selector) => resource.select(selector)));
+  if (!listed) return UNKNOWN_READERS;
+  return facts.allListed && !(await resource.is("allListed")) ? [...listed, ...UNKNOWN_READERS] : listed;
 }
 
 /** Whether `readers` are known to take in `reader`. A group's members are unknown, so only that group takes it in. */
