@@ -4,6 +4,7 @@ import { member } from "../common/json.ts";
 import type { Approval, ApprovalRequest, Approvers, BatchApproval } from "../gate/approval.ts";
 import { applyAnswer, askingFailed, isOpen, passGate, questionFor, waitingFailure } from "../gate/gate.ts";
 import type { Preview, Shown } from "../model/review.ts";
+import { changesFolder, countItems, subjectsOf } from "../preview/contents.ts";
 import { type CallPreview, previewOf } from "../preview/preview.ts";
 import { summaryOf } from "../preview/summary.ts";
 import { checkRequirements } from "../resources/requirements.ts";
@@ -45,10 +46,10 @@ export class Batch {
         await passGate(job, grants);
       }),
     );
-    const changed = new Set<string | undefined>();
+    const changed = new Set<string>();
     for (const job of this.#jobs.length > 1 ? this.#jobs.filter(({ result }) => !result) : []) {
       job.followsChange = job.resolver.plan.ids.some((id) => changed.has(id));
-      for (const { subject, changes } of job.resolver.plan.writes) if (changes) changed.add(subject);
+      for (const subject of subjectsOf(job.resolver)) changed.add(subject);
     }
     if (!ignoreGrants && this.#stages.state.waiting) await this.collect();
     return this;
@@ -131,9 +132,7 @@ export class Batch {
       if (id && job.answer === "unasked") await job.suspend(waitingFailure(job, id));
       else await job.step(() => applyAnswer(job, id, this.#stages.state.grants));
     }
-    // An undo goes back to a state that there was, so its steps may give back access in any order.
-    const readers = this.#jobs.flatMap(({ inverse, shown }) => (inverse && shown?.readers) || []);
-    for (const job of this.#jobs) if (job.inverse && job.shown) job.shown = { ...job.shown, readers };
+    this.#joinShown();
     await runJobs(this.#jobs, this.#decidedAt, this.#stages);
     return this.#resultsOf(this.#jobs.map(({ result }) => result as Result));
   }
@@ -151,6 +150,22 @@ export class Batch {
 
   get #open(): Job[] {
     return this.#jobs.filter(isOpen);
+  }
+
+  /** The person saw the calls together, so the yes to one covers what the others were shown to do. */
+  #joinShown(): void {
+    const approved = this.#jobs.filter(({ waits, result }) => waits && !result);
+    // An undo goes back to a state that there was, so its steps may give back access in any order.
+    const readers = this.#jobs.flatMap(({ inverse, shown }) => (inverse && shown?.readers) || []);
+    for (const job of this.#jobs) {
+      const { shown, inverse, resolver } = job;
+      if (shown && inverse) job.shown = { ...shown, readers };
+      else if (shown?.items !== undefined) {
+        const folders = subjectsOf(resolver);
+        const places = approved.flatMap((other) => other.resolver.plan.writes.flatMap(({ parents }) => parents));
+        job.shown = { ...shown, items: shown.items + places.filter((id) => folders.includes(id)).length };
+      }
+    }
   }
 
   async #askAbout(jobs: readonly Job[], ask: () => Promise<BatchApproval> | BatchApproval): Promise<void> {
@@ -193,9 +208,10 @@ export class Batch {
             member(this.#stages.services, alias)?.check?.(job.call),
           ),
         ]);
-        job.shown = preview.shown;
+        const isCounted = !inverse && (preview.exposes || preview.lasting) && (await changesFolder(resolver));
+        job.shown = { ...preview.shown, items: isCounted ? await resolver.ifKnown(countItems(resolver)) : undefined };
         job.exposes = preview.exposes;
-        return preview;
+        return { ...preview, shown: job.shown };
       } catch (error) {
         if (isOpen(job) || job.call.deadline.reason) await job.fail(error);
         throw error;

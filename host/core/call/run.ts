@@ -1,11 +1,12 @@
 // Runs the calls of a batch that have passed the gate: side by side, and those on one resource in order.
 import { member } from "../common/json.ts";
+import { changesFolder, subjectsOf } from "../preview/contents.ts";
 import { type Executor, execute } from "./execute.ts";
 import type { Result } from "./host.ts";
 import type { Job, JobHost } from "./job.ts";
 import type { Claims, Order } from "./order.ts";
 import type { Scheduler } from "./scheduler.ts";
-import { Supervisor } from "./supervisor.ts";
+import { checkDiff, Supervisor } from "./supervisor.ts";
 
 /** More at once would only be throttled by the vendor. */
 const SIDE_BY_SIDE = 32;
@@ -37,8 +38,13 @@ async function runInOrder(jobs: readonly Job[], decidedAt: number, stages: Stage
   // It differs from the id of each call, since an undo takes both kinds.
   const batch = jobs.length > 1 ? `batch-${jobs[0]?.id}` : undefined;
   const folders = new Map<Job, boolean | undefined>();
+  const lookAhead = async (job: Job): Promise<void> => {
+    folders.set(job, await mayChangeFolder(job));
+    // At its turn, someone else's edit could no longer be told from what the earlier calls have done.
+    if (job.followsChange) await checkDiff(job.shown, job.resolver.since(decidedAt));
+  };
   if (jobs.some((job) => !job.result && usesFacts(job, stages)))
-    await sideBySide(jobs, (job) => job.step(async () => void folders.set(job, await changesFolder(job))));
+    await sideBySide(jobs, (job) => job.step(() => lookAhead(job)));
   const places = new Map(jobs.map((job) => [job, stages.order.enter(claimsOf(job, batch, folders.get(job)))]));
   await sideBySide(jobs, async (job) => {
     const place = places.get(job);
@@ -69,7 +75,7 @@ async function runJob(
     } finally {
       await supervisor.finish(succeeded);
       // What a folder holds takes its access from it.
-      if (!job.readOnly) stages.lookups.forget(call, isFolder === false ? subjectsOf(job) : "all");
+      if (!job.readOnly) stages.lookups.forget(call, isFolder === false ? subjectsOf(job.resolver) : "all");
     }
   });
 }
@@ -83,15 +89,9 @@ function usesFacts(job: Job, { state }: Stages): boolean {
 }
 
 /** Undefined if the host cannot tell what it changes. What cannot be looked up may be a folder. */
-async function changesFolder(job: Job): Promise<boolean | undefined> {
-  const { resolver } = job;
+async function mayChangeFolder({ resolver }: Job): Promise<boolean | undefined> {
   if (!resolver.plan.isTied || resolver.plan.isOpen) return undefined;
-  const finding = Promise.all(subjectsOf(job).map((id) => resolver.resource(id).is("folder")));
-  return (await resolver.ifKnown(finding))?.some(Boolean) ?? true;
-}
-
-function subjectsOf({ resolver }: Job): string[] {
-  return resolver.plan.writes.flatMap(({ subject, changes }) => (changes && subject) || []);
+  return (await changesFolder(resolver)) ?? true;
 }
 
 function claimsOf(job: Job, batch: string | undefined, isFolder: boolean | undefined): Claims {
@@ -102,7 +102,7 @@ function claimsOf(job: Job, batch: string | undefined, isFolder: boolean | undef
     .flatMap((name) => member(call.args, name) ?? [])
     .map(String);
   // Where the host cannot tell what a write changes, it may be anything that the call names.
-  const changed = readOnly ? [] : plan.isTied ? subjectsOf(job) : named;
+  const changed = readOnly ? [] : plan.isTied ? subjectsOf(resolver) : named;
   const exclusive = [...changed];
   const shared = [...named, ...plan.ids, ...(inverse?.ids ?? [])];
   // In a batch, a change to a folder, or to things unnamed, keeps its place among all the other calls.

@@ -5,7 +5,9 @@ import type { Attempt } from "../egress/wire.ts";
 import { coverageOf } from "../gate/coverage.ts";
 import type { WriteEvent } from "../model/call.ts";
 import { isRead } from "../model/definition.ts";
+import type { Shown } from "../model/review.ts";
 import type { State } from "../model/state.ts";
+import { countItems } from "../preview/contents.ts";
 import { digestOf } from "../preview/preview.ts";
 import { Confinement } from "../resources/confinement.ts";
 import { exposuresOf, includes, readersOf } from "../resources/exposure.ts";
@@ -43,13 +45,14 @@ export class Supervisor implements Oversight {
 
   /** Rejects if the call may no longer run. False if it is a step of an undo that has nothing left to do. */
   async check(maxAgeMs: number = FRESH_MS): Promise<boolean> {
-    const { inverse, call, grant, shown } = this.#job;
+    const { inverse, call, grant, shown, followsChange } = this.#job;
     if (!inverse && !grant && !shown && !this.#recorder && call.within.length === 0) return true;
     const resolver = this.#resolver(maxAgeMs);
     const [isNeeded = true] = await Promise.all([
       inverse?.isNeeded(resolver),
       this.#checkLimits(resolver),
-      this.#checkDiff(resolver),
+      followsChange || checkDiff(shown, resolver),
+      this.#checkItems(),
       this.#recorder?.noteFacts(resolver),
     ]);
     return isNeeded;
@@ -141,12 +144,11 @@ export class Supervisor implements Oversight {
     throw new CallError("denied", "approval_required", message);
   }
 
-  async #checkDiff(resolver: Resolver): Promise<void> {
-    const { shown, followsChange } = this.#job;
-    const digest = shown?.digest && !followsChange && (await digestOf(resolver));
-    if (!digest || digest === shown?.digest) return;
-    const message = "It has changed since the person was shown the difference. Read it again, and redo your change.";
-    throw new CallError("operation_failed", "version_conflict", message);
+  /** It takes no cached listing, since a call that puts something in a folder does not change the folder itself. */
+  async #checkItems(): Promise<void> {
+    const items = this.#job.shown?.items;
+    if (items !== undefined && (await countItems(this.#resolver(0))) > items)
+      throw this.#askAgain("The folder now holds more than the person was shown");
   }
 
   async #checkReaders(resolver: Resolver): Promise<void> {
@@ -166,6 +168,14 @@ export class Supervisor implements Oversight {
     const message = `${why}, so ${this.#job.call.tool.id} was stopped. Make the call again to ask.`;
     return new CallError("denied", "approval_required", message);
   }
+}
+
+/** Rejects if a diff was shown, and the text that it was made against has changed. */
+export async function checkDiff(shown: Shown | undefined, resolver: Resolver): Promise<void> {
+  const digest = shown?.digest && (await digestOf(resolver));
+  if (!digest || digest === shown?.digest) return;
+  const message = "It has changed since the person was shown the difference. Read it again, and redo your change.";
+  throw new CallError("operation_failed", "version_conflict", message);
 }
 
 function isPlacedOrWritten({ hasText, parents, lacksParent }: PlannedWrite): boolean {

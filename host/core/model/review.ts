@@ -17,6 +17,8 @@ export interface Shown {
   readonly readers: readonly string[];
   /** A digest of what a diff was made against. */
   readonly digest?: string | undefined;
+  /** How many things were in a folder that the call exposes or changes for good. */
+  readonly items?: number | undefined;
 }
 
 export interface WaitingCall {
