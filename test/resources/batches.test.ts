@@ -56,6 +56,38 @@ test("each exposing or lasting call has a line of its own, before the groups", a
   ]);
 });
 
+async function summaryLines(host, calls) {
+  let summary;
+  await host.invokeAll(calls, { approveAll: async ({ preview }) => !(summary = await preview()) });
+  return summary.text.split("\n");
+}
+
+test("a folder cannot hide among many files", async () => {
+  const { add, folder, host } = await setUp();
+  folder("Projects");
+  add("plan", { parent: "Projects" });
+  const ids = [...range(9).map((n) => add(`f${n}`).id), "Projects"];
+  expect((await summaryLines(host, ids.map(trash))).slice(0, 3)).toEqual([
+    "Move 10 files to the trash",
+    "  Among them is 1 folder, with all that it holds",
+    '  Move "Projects" (a folder with 1 item) to the trash',
+  ]);
+});
+
+test("copies that go beside their originals are not said to go into one folder", async () => {
+  const { add, folder, host } = await setUp();
+  for (const parent of "ab") folder(parent);
+  const copies = range(8).map((n) => driveCall("copy_file", { file_id: add(`f${n}`, { parent: "ab"[n % 2] }).id }));
+  expect((await summaryLines(host, copies))[0]).toBe("Copy 8 files into 2 folders");
+});
+
+test("a list with holes or an id that is no text fails those calls, and the host still closes", async () => {
+  const { host } = puppet(() => 1);
+  const calls = Object.assign(Array(3), { 0: { id: "puppet.run" }, 2: { id: Object.create(null) } });
+  expect((await host.invokeAll(calls)).map(codeOf)).toEqual(["ok", "unknown_capability", "unknown_capability"]);
+  await host.close();
+});
+
 test("each call keeps its own result, and the approver gets only those that need it", async () => {
   const { add, host, drive } = await setUp();
   for (const id of "abc") add(id);

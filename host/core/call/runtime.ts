@@ -97,8 +97,8 @@ export function createRuntime(parts: RuntimeParts): StagedHost {
 
   function begin(calls: readonly CallRequest[], given?: BatchOptions): Promise<Batch> {
     const options = given ?? {};
-    const requests = (Array.isArray(calls) ? calls : [calls]).map((call) => ({
-      id: String(call?.id),
+    const requests = Array.from(Array.isArray(calls) ? calls : [calls], (call) => ({
+      id: typeof call?.id === "string" ? call.id : "",
       params: call?.params,
     }));
     if (requests.length <= MAX_BATCH_CALLS)

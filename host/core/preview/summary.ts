@@ -1,6 +1,7 @@
 // One preview for a batch: ordinary calls in groups, and each exposing or lasting call on a line of its own.
 import { printable } from "../common/text.ts";
 import type { Preview } from "../model/review.ts";
+import { changesFolder } from "./contents.ts";
 import { type CallPreview, undoWords } from "./preview.ts";
 import { counted, listed, say, wordsFor } from "./words.ts";
 
@@ -38,13 +39,24 @@ function groupsOf(previews: readonly CallPreview[]): CallPreview[][] {
 }
 
 async function groupLines(group: readonly CallPreview[]): Promise<string[]> {
-  const headlines = group.map(({ headline }) => headline.join("; "));
+  // A folder counts for more than a file, so folders are the first examples.
+  const isFolder = await Promise.all(group.map(({ resolver }) => !resolver.isUndo && changesFolder(resolver)));
+  const folders = group.filter((_, at) => isFolder[at]);
+  const sorted = [...folders, ...group.filter((_, at) => !isFolder[at])];
+  const headlines = (group.length > MAX_GROUP_LINES ? sorted : group).map(({ headline }) => headline.join("; "));
   if (group.length === 1) return headlines;
-  const places = groupBy(group, ({ resolver }) => resolver.plan.writes.flatMap(({ parents }) => parents).join());
+  const places = groupBy(sorted, ({ resolver }) => resolver.plan.writes.flatMap(({ parents }) => parents).join());
   const byPlace = group.length > MAX_GROUP_LINES && places.length > 1;
   const lines = byPlace ? await Promise.all(places.map(placeLine)) : headlines;
   const shown = lines.length > MAX_GROUP_LINES ? [...lines.slice(0, 3), `and ${lines.length - 3} more`] : lines;
-  return [await manyWords(group), ...shown.map((line) => `  ${line}`)];
+  const note = folders.length > 0 && group.length > MAX_GROUP_LINES ? [foldersNote(folders.length)] : [];
+  return [await manyWords(group), ...[...note, ...shown].map((line) => `  ${line}`)];
+}
+
+function foldersNote(count: number): string {
+  return count === 1
+    ? "Among them is 1 folder, with all that it holds"
+    : `Among them are ${counted(count, "folder")}, with all that they hold`;
 }
 
 /** `Move 15 files into March/: "a", "b" and 13 more`. */
@@ -62,12 +74,11 @@ async function manyWords(group: readonly CallPreview[]): Promise<string> {
   const lines = templates.map((template) =>
     say(template, async (reference) => {
       if (reference.text === "count") return `${group.length}`;
-      // Two folders may have one name, so they are told apart by id.
-      const distinct = groupBy(group, (each) => JSON.stringify(each.resolver.call.args[reference.root] ?? null));
+      // Two folders may have one name, so they are told apart by id. An absent argument can mean a place for each call.
+      const values = group.map(({ resolver: own }) => own.call.args[reference.root] ?? wordsFor(reference, own));
+      const distinct = new Set((await Promise.all(values)).map((value) => JSON.stringify(value))).size;
       const words = await wordsFor(reference, resolver);
-      return distinct.length === 1
-        ? words
-        : counted(distinct.length, words.endsWith("/") ? "folder" : "different value");
+      return distinct === 1 ? words : counted(distinct, words.endsWith("/") ? "folder" : "different value");
     }),
   );
   return (await Promise.all(lines)).join("; ");
