@@ -49,8 +49,10 @@ test("a WebDAV folder is listed, whatever prefix the server uses", async () => {
 });
 
 test("a WebDAV write replaces nothing, and a list of moves says how far it got", async () => {
-  const created = await webdav.call("webdav.create_file", { path: "a", text: "b" }, [{ status: 201 }]);
-  expect(created.requests).toMatchObject([{ body: "b", headers: { "if-none-match": "*" } }]);
+  const created = await webdav.call("webdav.create_file", { path: "a", text: "b" }, [{ status: 404 }, { status: 201 }]);
+  expect(created.requests[1]).toMatchObject({ body: "b", headers: { "if-none-match": "*" } });
+  const taken = await webdav.call("webdav.create_file", { path: "a", text: "b" }, [{ status: 200 }]);
+  expect(taken.result.error.message).toContain("already has that path");
   const moves = ["a", "b", "c"].map((path) => ({ path, new_path: `old/${path}` }));
   const { result, requests } = await webdav.call("webdav.move_files", { moves }, [{ status: 201 }, { status: 412 }]);
   expect(requests[1].headers).toMatchObject({ destination: "https://site.example/old/b", overwrite: "F" });
