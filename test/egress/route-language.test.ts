@@ -54,7 +54,14 @@ test("$forEach holds each element, in order, once", async () => {
   ];
   await expectOnly({ json }, { edits }, { all: [a, b] }, [{}, ...lists.map((all) => ({ all }))]);
   await expectOnly({ json }, { edits: [] }, { all: [] }, [{}, { all: [a] }]);
-  await expectOnly({ json }, {}, {}, [{ all: [] }]);
+  await expectOnly({ json }, {}, {}, [{ all: [] }, { all: null }]);
+  await expectOnly({ json }, { edits: null }, { all: null }, [{}, { all: [] }]);
+});
+
+test("$ifGiven is there exactly when its argument is", async () => {
+  const json = { text: { $ifGiven: "{text}", value: { type: "doc", content: "{text}" } } };
+  await expectOnly({ json }, {}, {}, [{ text: { type: "doc" } }, { text: null }, { text: {} }]);
+  await expectOnly({ json }, { text: "a" }, { text: { type: "doc", content: "a" } }, [{}, { text: { type: "doc" } }]);
 });
 
 test("$listOf takes only its shapes, and only in its place", async () => {
@@ -211,7 +218,7 @@ describe("a form", () => {
 });
 
 describe("a mail in base64url", () => {
-  const json = { raw: { $base64url: { $concat: ["To: {to}", "\r\n", "Cc: {cc}\r\n", "\r\n{body}"] } } };
+  const json = { raw: { $base64url: { $join: ["To: {to}", "\r\n", "Cc: {cc}\r\n", "\r\n{body}"] } } };
   const raw = (text) => ({ raw: Buffer.from(text).toString("base64url") });
 
   test("keeps its recipients", async () => {

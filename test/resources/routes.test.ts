@@ -31,7 +31,7 @@ test.each([
   ["an argument's own query names", { url: `${FILES}/A`, query: { "...": "{query}" } }],
   ["a list of its own", { url: `${FILES}/A`, query: { addParents: { $listOf: ["*"] } } }],
   ["a list by element", { method: "POST", url: FILES, json: { parents: { $forEach: "{files}", items: ["*"] } } }],
-  ["joined text", { url: `${FILES}/A`, query: { addParents: { $concat: ["B"] } } }],
+  ["joined text", { url: `${FILES}/A`, query: { addParents: { $join: ["B"] } } }],
   ["WebDAV", { method: "MOVE", url: `${FILES}/A` }],
 ])("a write that uses %s could reach anything", (_, route) => {
   const args = { files: [{ id: "A" }, { id: "B" }], query: { addParents: "B" } };

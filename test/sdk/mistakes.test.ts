@@ -87,6 +87,12 @@ test.each([
   ['"{size}"', '"{size.id}"', 6, '"size" has no member "id"'],
   ['"{size}"', '{ $forEach: "{size}", items: [] }', 6, '"size" is not a list'],
   ['"{size}"', '{ $forEach: "{size}" }', 6, "$forEach is written"],
+  [
+    '"GET /items", {',
+    '"POST /items", { reads: true, json: { query: "mutation {{ a }}" },',
+    6,
+    "not for a GraphQL mutation",
+  ],
   ["query:", "reads: true, query:", 6, "`reads` is for a POST"],
   ["query:", 'idempotencyKey: "idempotency-key", query:', 6, "is for a write"],
   ["GET /items", "GET /{+size}/{+size}", 6, "one {+name}"],

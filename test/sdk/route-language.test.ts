@@ -38,6 +38,7 @@ test("a member of an argument goes where the API wants it, and null only where i
   const params = { address: { postal_code: "9" }, due: null, note: null };
   expect(await bodyOf("edit", params)).toEqual({ postalCode: "9", due: null });
   expect(await bodyOf("edit", { address: {} })).toEqual({});
+  expect(await bodyOf("edit", { rows: null, note: "" })).toEqual({ rows: null, note: { type: "doc", text: "" } });
 });
 
 test("a body that is one argument is sent as it came, or not at all", async () => {

@@ -30,7 +30,7 @@ describe("the report", () => {
       "[for each of <title> ({a: <title.a>}), any number of (1 or {b: <anything>})]",
       { json: [{ $forEach: "{title}", items: [{ a: "{title.a}" }] }, { $listOf: [1, { b: "*" }] }] },
     ],
-    ['base64url("To: <title as base64>" + "!")', { json: { $base64url: { $concat: ["To: {title|base64}", "!"] } } }],
+    ['base64url("To: <title as base64>" + "!")', { json: { $base64url: { $join: ["To: {title|base64}", "!"] } } }],
     ['(MOVE) to "/notes/<title>"', { method: "MOVE", headers: { destination: "/notes/{title}" } }],
     ["read, by its author's word, api.example.com/notes/<note_id> (POST) with {title", { method: "POST", reads: true }],
   ])("says %s", async (words, route) => {
@@ -53,6 +53,10 @@ describe("the report", () => {
     ],
     ["only its author says is a read", { routes: { a: { ...rename, method: "POST", reads: true } } }],
     ["what such a POST asks for", { routes: { a: { ...rename, method: "POST", reads: true, json: { query: "*" } } } }],
+    [
+      "what such a POST asks for",
+      { routes: { a: { method: "POST", url: `${API}/graphql`, reads: true, json: { query: "{title}" } } } },
+    ],
     ["to a second server", { routes: { a: { method: "GET", url: "https://other.example.com/*" } } }],
     ["google sign-in to api.example.com", { vendor: "google" }],
     ["google sign-in to thief.example.com", { vendor: "google", host: "www.googleapis.com", manifest: tokenThief }],

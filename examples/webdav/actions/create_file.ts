@@ -7,7 +7,7 @@ class Input {
 }
 
 const existing = route<Empty>("HEAD /{+path}");
-const upload = route<Empty>("PUT /{+path}", { headers: { "if-none-match": { $concat: ["*"] } }, text: "{text}" });
+const upload = route<Empty>("PUT /{+path}", { headers: { "if-none-match": { $join: ["*"] } }, text: "{text}" });
 
 action({ preview: [{ text: "Create the file {path}" }] });
 

@@ -36,9 +36,9 @@ export class Composite extends Writer {
     return new Json(this.start, this.at);
   }
 
-  /** As `close`, for the items that were made from the elements of `list`. It is left out only if that is. */
+  /** As `close`, for the items that were made from the elements of `list`. What is no list, such as null, stays as it is. */
   closeFor(list: Json | null): Json | null {
-    return list && list.items() ? either(this.close(), changetype<Json>(spanOf("[]"))) : null;
+    return list && list.items() ? either(this.close(), changetype<Json>(spanOf("[]"))) : list;
   }
 }
 

@@ -11,7 +11,7 @@ const origin = text.regex(/^https:\/\/[a-z0-9.-]+(:\d+)?$/);
 /** Fields by name, or "{argument}" for a field for each of its members, or a list of both to merge. */
 const rules = json.meta({ type: ["object", "array", "string"], items: { type: ["object", "string"] } });
 /** In a header, the only objects are a choice and those that make a text. */
-const headerRule = { propertyNames: { enum: ["$oneOf", "$concat", "$base64", "$base64url"] } };
+const headerRule = { propertyNames: { enum: ["$oneOf", "$join", "$base64", "$base64url"] } };
 /** Headers by name, or a list of such objects to merge. */
 const headerRules = json.meta({
   type: ["object", "array"],

@@ -4,7 +4,8 @@ import { isJsonObject, type Json, type JsonObject } from "../../core/common/json
 import { parseUrl } from "../../core/common/url.ts";
 import { namesDestination, type PackageDefinition, type ToolDefinition, writes } from "../../core/model/definition.ts";
 import { hostWords, SITE } from "../../core/model/site.ts";
-import { rulesWithin } from "../../core/routes/rule-tree.ts";
+import { graphqlQuery } from "../../core/routes/check.ts";
+import { piecesOf, rulesWithin } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf } from "../../core/routes/tree.ts";
 import { bundledNames, loadBundled } from "../../node/packages/bundled.ts";
 import { needsOf } from "../../state/accounts/acceptance.ts";
@@ -68,8 +69,8 @@ export function cautionsOf(definition: PackageDefinition): string[] {
       "Sends a POST that only its author says is a read. Once installed, it runs without asking, any number of times",
       (tool) => readingPosts(tool).length > 0,
     ),
-    ...about("Chooses for itself what such a POST asks for, which could be a change", (tool) =>
-      readingPosts(tool).some(choosesRequest),
+    ...about("Leaves open what such a POST asks for, which could be a change", (tool) =>
+      readingPosts(tool).some(leavesRequestOpen),
     ),
     ...about("Can spend money", (tool) => tool.effects.includes("financial")),
     ...about("Gives access to others, or cannot be undone", (tool) => tool.sensitive),
@@ -88,13 +89,12 @@ function readingPosts(tool: ToolDefinition): ParsedRoute[] {
   return routesOf(tool).filter((route) => route.method === "POST" && !route.writes);
 }
 
-/** Whether the guest is free to choose the address, the whole body, or what GraphQL would take as its query. */
-function choosesRequest(route: ParsedRoute): boolean {
-  const { body } = route;
-  const whole = "rule" in body ? body.rule : undefined;
-  const members = whole?.kind === "object" ? whole.members : body.kind === "form" ? body.fields : undefined;
-  const rules = [members ? members.get("query")?.rule : whole, route.query.get("query")?.rule];
-  return choosesAddress(route) || rules.some((rule) => rule && rulesWithin(rule).some((it) => it.rule.kind === "any"));
+/** Whether the guest chooses the address or the whole question. At a GraphQL address, a model that does is as bad. */
+function leavesRequestOpen(route: ParsedRoute): boolean {
+  const isGraphql = /graphql|gql/i.test([route.origin, ...route.path.flatMap(piecesOf)].join());
+  const query = graphqlQuery(route);
+  if (!query || query.kind === "constant") return choosesAddress(route);
+  return isGraphql || choosesAddress(route) || rulesWithin(query).some(({ rule }) => rule.kind === "any");
 }
 
 export function countsOf({ tools }: PackageDefinition): string {

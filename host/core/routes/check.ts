@@ -5,9 +5,10 @@ import { piecesOf, type Rule, spansSegments } from "./rule-tree.ts";
 import { type ParsedRoute, rulesIn, SPREAD } from "./tree.ts";
 
 const USAGE: ReadonlyMap<string, string> = new Map([
-  ["$forEach", '{ $forEach: "{list}", items: [rule] }'],
+  ["$forEach", '{ $forEach: "{argument}", items: [rule] }'],
+  ["$ifGiven", '{ $ifGiven: "{argument}", value: rule }'],
   ["$listOf", "{ $listOf: [rule] }"],
-  ["$concat", '{ $concat: ["text {name}"] }'],
+  ["$join", '{ $join: ["text {name}"] }'],
   ["$base64", "{ $base64: text }"],
   ["$base64url", "{ $base64url: text }"],
 ]);
@@ -15,6 +16,8 @@ const USAGE: ReadonlyMap<string, string> = new Map([
 /** What is wrong with a route, if anything, as a sentence without its full stop. */
 export function problemWithRules(declared: Route, route: ParsedRoute): string | undefined {
   if (declared.reads && route.method !== "POST") return "`reads` is for a POST";
+  const query = piecesOf(graphqlQuery(route) ?? { kind: "any" }).filter((piece) => typeof piece === "string");
+  if (declared.reads && /(?:^|\})[\s,]*mutation\b/.test(query.join(""))) return "`reads` is not for a GraphQL mutation";
   if (route.idempotencyKey && !route.writes) return "`idempotencyKey` is for a write";
   if (route.forEach && !isArgument(route.forEach)) return '`forEach` takes an argument, as in "{ids}"';
   const spanning = route.path
@@ -39,8 +42,14 @@ export function problemWithRules(declared: Route, route: ParsedRoute): string | 
   );
 }
 
+/** The rule for what a GraphQL server would take as the query: the body's member `query`, or else all of the body. */
+export function graphqlQuery({ body, query }: ParsedRoute): Rule | undefined {
+  const whole = "rule" in body ? body.rule : undefined;
+  const members = whole?.kind === "object" ? whole.members : body.kind === "form" ? body.fields : undefined;
+  return query.get("query")?.rule ?? (members ? (members.get("query") ?? members.get(SPREAD))?.rule : whole);
+}
+
 function problemWithRule(rule: Rule): string | undefined {
-  if (rule.kind === "forEach" && !isArgument(rule.list)) return '$forEach takes an argument, as in "{edits}"';
   if (rule.kind === "encoded" && ("members" in rule.rule || "items" in rule.rule))
     return `$${rule.encoding} takes text`;
   return rule.kind === "object" ? misspelt([...rule.members.keys()]) : undefined;

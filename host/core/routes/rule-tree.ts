@@ -11,12 +11,14 @@ export type Rule =
   | { readonly kind: "reference"; readonly reference: Reference }
   /** `"text {name} text"`: the same, written into a string. */
   | { readonly kind: "template"; readonly pieces: Template }
-  /** `{ "$concat": [...] }`: those of these texts that are present, one after another. */
-  | { readonly kind: "concat"; readonly texts: readonly Template[] }
+  /** `{ "$join": [...] }`: those of these texts that are present, one after another. */
+  | { readonly kind: "join"; readonly texts: readonly Template[] }
   /** `{ "$base64url": rule }`: a text that meets the rule, encoded. */
   | { readonly kind: "encoded"; readonly encoding: Base64; readonly rule: Rule }
   /** `{ "$oneOf": [...] }`: any of these. Absent only when all of them would be. */
   | { readonly kind: "oneOf"; readonly choices: readonly Rule[] }
+  /** `{ "$ifGiven": "{name}", "value": rule }`: absent when that argument is, whatever constants the rule holds. */
+  | { readonly kind: "ifGiven"; readonly argument: Reference; readonly rule: Rule }
   /** Exactly these items or members. It may be absent if all of them may. */
   | { readonly kind: "array"; readonly items: readonly Rule[] }
   | { readonly kind: "object"; readonly members: Members }
@@ -45,17 +47,20 @@ export function parseRule(declared: Json, routes: readonly string[] = []): Rule 
 
 function parseOperator(declared: JsonObject, routes: readonly string[]): Rule | undefined {
   const parseAll = (rules: Json[]): Rule[] => rules.map((rule) => parseRule(rule, routes));
-  const { $oneOf, $listOf, $concat, $base64, $base64url, $forEach, items } = declared;
+  const { $oneOf, $listOf, $join, $base64, $base64url, $forEach, items, $ifGiven, value } = declared;
   if (Array.isArray($oneOf)) return { kind: "oneOf", choices: parseAll($oneOf) };
   const size = Object.keys(declared).length;
-  if (size === 2 && typeof $forEach === "string" && Array.isArray(items)) {
-    const list = parseRule($forEach, routes);
-    return list.kind === "reference" ? { kind: "forEach", list: list.reference, items: parseAll(items) } : undefined;
+  const subject = $forEach ?? $ifGiven;
+  const named = size === 2 && typeof subject === "string" ? parseRule(subject, routes) : undefined;
+  if (named?.kind === "reference" && named.reference.source === "argument" && !named.reference.encoding) {
+    if ($forEach && Array.isArray(items)) return { kind: "forEach", list: named.reference, items: parseAll(items) };
+    if ($ifGiven && value !== undefined)
+      return { kind: "ifGiven", argument: named.reference, rule: parseRule(value, routes) };
   }
   if (size !== 1) return undefined;
   if (Array.isArray($listOf)) return { kind: "listOf", choices: parseAll($listOf) };
-  if (Array.isArray($concat) && $concat.every((text) => typeof text === "string")) {
-    return { kind: "concat", texts: $concat.map((text) => parseTemplate(text, routes)) };
+  if (Array.isArray($join) && $join.every((text) => typeof text === "string")) {
+    return { kind: "join", texts: $join.map((text) => parseTemplate(text, routes)) };
   }
   const text = $base64 ?? $base64url;
   if (text === undefined) return undefined;
@@ -99,7 +104,7 @@ function innerRules(rule: Rule): readonly Rule[] {
 export function piecesOf(rule: Rule): Template {
   if (rule.kind === "constant") return [`${rule.value}`];
   if (rule.kind === "reference") return [rule.reference];
-  if (rule.kind === "concat") return rule.texts.flat();
+  if (rule.kind === "join") return rule.texts.flat();
   return rule.kind === "template" ? rule.pieces : [];
 }
 

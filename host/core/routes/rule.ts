@@ -30,7 +30,7 @@ export function allows(rule: Rule, value: Json | undefined, place: Place, bindin
     case "template":
       if (value !== undefined) return typeof value === "string" && matchesTemplate(rule.pieces, value, bindings);
       return lacksPiece(rule.pieces, place, bindings);
-    case "concat": {
+    case "join": {
       const present = rule.texts.filter((text) => !lacksPiece(text, "text", bindings));
       if (value === undefined) return present.length === 0;
       return present.length > 0 && typeof value === "string" && matchesTemplate(present.flat(), value, bindings);
@@ -41,6 +41,10 @@ export function allows(rule: Rule, value: Json | undefined, place: Place, bindin
       const text = fromBase64(value, rule.encoding);
       return text !== undefined && allows(rule.rule, text, "text", bindings);
     }
+    case "ifGiven":
+      return bindings.valuesOf(rule.argument).length > 0
+        ? allows(rule.rule, value, place, bindings)
+        : value === undefined;
     case "oneOf":
       return rule.choices[value === undefined ? "every" : "some"]((choice) => allows(choice, value, place, bindings));
     case "object": {
@@ -53,16 +57,21 @@ export function allows(rule: Rule, value: Json | undefined, place: Place, bindin
 }
 
 function allowsList(rule: Rule, value: Json | undefined, place: Place, bindings: Bindings): boolean {
-  const items = value === undefined ? [] : itemsOf(value, place, bindings);
-  if (!items) return false;
   if (rule.kind === "forEach") {
+    // What is absent stays absent, and null stays null.
+    if (place === "json" && bindings.valuesOf(rule.list)[0] === null) return value === null;
     if (!bindings.forEach(rule.list)) return value === undefined;
     // An empty list often clears what is there, so it is not the same as none.
     if (value === undefined && place !== "text") return false;
   }
+  const items = value === undefined ? [] : itemsOf(value, place, bindings);
+  if (!items) return false;
   let next = 0;
-  const takes = (inner: Rule): boolean =>
-    next < items.length && allows(inner, items[next], place, bindings) && ++next > 0;
+  const takes = (inner: Rule): boolean => {
+    const fits = next < items.length && allows(inner, items[next], place, bindings);
+    if (fits) next++;
+    return fits;
+  };
   /** Takes the items that a rule stands for. False if one that it needs is not next. */
   const advance = (inner: Rule): boolean => {
     bindings.spend(1);

@@ -95,10 +95,12 @@ export function ruleWords(rule: Rule, maxLength: number = Infinity): string {
       return pieceWords(rule.reference);
     case "template":
       return JSON.stringify(segmentWords(rule));
-    case "concat":
+    case "join":
       return rule.texts.map((pieces) => ruleWords({ kind: "template", pieces })).join(" + ");
     case "encoded":
       return `${rule.encoding}(${ruleWords(rule.rule)})`;
+    case "ifGiven":
+      return `only with ${pieceWords(rule.argument)} (${ruleWords(rule.rule)})`;
     case "forEach":
     case "listOf":
       return `[${itemWords(rule)}]`;

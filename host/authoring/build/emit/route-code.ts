@@ -145,7 +145,7 @@ class RouteCoder {
     if (content.kind === "text") return `draft.content(${this.nameOf(slot)}, ${value})`;
     const { kind } = content.rule;
     // A body that is one argument is left out with it.
-    if (kind === "reference" || kind === "forEach") return value;
+    if (kind === "reference" || kind === "forEach" || kind === "ifGiven") return value;
     return `either(${value}, ${this.constant(kind === "array" || kind === "listOf" ? [] : {})})`;
   }
 
@@ -188,10 +188,12 @@ class RouteCoder {
           : this.piece(rule.reference);
       case "template":
         return this.text(rule.pieces);
-      case "concat":
+      case "join":
         return rule.texts.reduce((left, text) => `joinedIfAny(${left}, ${this.text(text, "unlessEmpty")})`, "null");
       case "encoded":
         return `asBase64(${this.value(rule.rule, slot)}, ${rule.encoding === "base64url"})`;
+      case "ifGiven":
+        return `(${this.argument(rule.argument)} ? either(${this.value(rule.rule, slot)}, null) : null)`;
       case "forEach":
         return this.open(slot, this.loop(rule.list, rule.items, slot));
       case "oneOf": {

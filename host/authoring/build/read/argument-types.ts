@@ -16,13 +16,13 @@ export function problemWithArguments(input: ClassType, route: ParsedRoute): stri
     ...rulesIn(route).map(({ rule, outer }) => ({ rule, outer: [...repeated, ...outer] })),
   ];
   for (const { rule, outer } of placed) {
-    for (const reference of rule.kind === "forEach" ? [rule.list] : piecesOf(rule)) {
+    for (const reference of "list" in rule ? [rule.list] : "argument" in rule ? [rule.argument] : piecesOf(rule)) {
       if (typeof reference === "string" || reference.source !== "argument") continue;
       const type = typeOf(input, reference, outer);
       if (typeof type === "string") return type;
       if (rule.kind === "forEach" && type.kind !== "Array" && type.kind !== "Json")
         return `"${reference.text}" is not a list`;
-      const isJson = rule.kind !== "forEach" && (inJson.has(rule) || reference.encoding === "json");
+      const isJson = piecesOf(rule).length > 0 && (inJson.has(rule) || reference.encoding === "json");
       const problem = isJson && misspelling(reference, type);
       if (problem) return problem;
     }

@@ -87,18 +87,21 @@ function fitsBody(route: Route, body: Uint8Array | undefined, known: Known): boo
 
 function fits(rule: Json | undefined, value: Json, known: Known, asText: boolean): boolean {
   if (Array.isArray(rule) || (isJsonObject(rule) && (rule.$forEach || rule.$listOf))) {
+    if (value === null) return isJsonObject(rule) && fill(`${rule.$forEach}`, known) === null;
     const kinds = [rule].flat().flatMap((item) => itemRules(item, known));
     const items = asText ? [value].flat() : value;
     return Array.isArray(items) && items.every((item) => kinds.some(([one, own]) => fits(one, item, own, asText)));
   }
   if (isJsonObject(rule)) {
     if (Array.isArray(rule.$oneOf)) return rule.$oneOf.some((choice) => fits(choice, value, known, asText));
+    if (typeof rule.$ifGiven === "string")
+      return fill(rule.$ifGiven, known) !== undefined && fits(rule.value, value, known, asText);
     const encoded = rule.$base64 ?? rule.$base64url;
     if (encoded !== undefined) return fits(encoded, Buffer.from(`${value}`, "base64").toString(), known, true);
-    if (Array.isArray(rule.$concat)) {
+    if (Array.isArray(rule.$join)) {
       const isPresent = (text: Json): boolean =>
         [...`${text}`.matchAll(TOKEN)].every(([, name]) => !name || !isDeepStrictEqual(lookUp(name, known) ?? [], []));
-      return fits(rule.$concat.filter(isPresent).join(""), value, known, true);
+      return fits(rule.$join.filter(isPresent).join(""), value, known, true);
     }
     return (
       isJsonObject(value) &&
