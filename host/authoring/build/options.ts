@@ -10,8 +10,10 @@ const name = text.max(64).regex(/^[a-z0-9][a-z0-9_-]*$/);
 const origin = text.regex(/^https:\/\/[a-z0-9.-]+(:\d+)?$/);
 /** Fields by name, or "{argument}" for a field for each of its members, or a list of both to merge. */
 const rules = json.meta({ type: ["object", "array", "string"], items: { type: ["object", "string"] } });
-/** In a header, the only objects are a choice and those that make a text. */
-const headerRule = { propertyNames: { enum: ["$oneOf", "$join", "$base64", "$base64url"] } };
+/** In a header, the only objects are the rules that choose or make a text. */
+const headerRule = {
+  anyOf: ["$oneOf", "$join", "$ifGiven", "$base64", "$base64url"].map((name) => ({ required: [name] })),
+};
 /** Headers by name, or a list of such objects to merge. */
 const headerRules = json.meta({
   type: ["object", "array"],
