@@ -42,6 +42,11 @@ const EXPORT_LINK = {
   headers: { accept: "*" },
   redirects: CONTENT_HOSTS,
 };
+const TAB_LINK = {
+  query: { id: { $oneOf: ["{metadata.id}", "{target.id}"] }, exportFormat: "*", tab: "*" },
+  headers: { accept: "*" },
+  redirects: CONTENT_HOSTS,
+};
 
 const media = route<Empty>("GET /drive/v3/files/{file_id}", MEDIA);
 const exported = route<Empty>("GET /drive/v3/files/{file_id}/export", EXPORT);
@@ -49,6 +54,7 @@ const targetMedia = route<Empty>(`GET ${TARGET_PATH}`, MEDIA);
 const targetExported = route<Empty>(`GET ${TARGET_PATH}/export`, EXPORT);
 // The addresses that Drive gives in a file's `exportLinks`. They are not held to the 10 MB of `files.export`.
 const docLink = route<Empty>("GET https://docs.google.com/feeds/download/documents/export/Export", EXPORT_LINK);
+const tabLink = route<Empty>("GET https://docs.google.com/feeds/download/documents/export/Export", TAB_LINK);
 const sheetLink = route<Empty>("GET https://docs.google.com/spreadsheets/export", EXPORT_LINK);
 const slidesLink = route<Empty>("GET https://docs.google.com/feeds/download/presentations/Export", EXPORT_LINK);
 
@@ -86,6 +92,12 @@ export function largeExportSource(found: Resolved, exportType: string | null, re
   const link = kind === DOCUMENT ? docLink : kind === SPREADSHEET ? sheetLink : slidesLink;
   const request = link.with("id", found.file.id).with("exportFormat", format).with("accept", exportType);
   return { request: request.describe(), size: null, md5: null, sha256: null };
+}
+
+/** `files.export` always gives every tab of a Doc. */
+export function tabSource(found: Resolved, exportType: string, tabId: string): Source {
+  const request = tabLink.with("id", found.file.id).with("exportFormat", linkFormatOf(exportType)).with("tab", tabId);
+  return { request: request.with("accept", exportType).describe(), size: null, md5: null, sha256: null };
 }
 
 export function contentSource(found: Resolved, exportType: string | null): Source {

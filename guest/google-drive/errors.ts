@@ -25,8 +25,10 @@ const WAIT: string = "Wait a minute, then try again.";
 export function explain(response: Response): string {
   const reply = response.tryJson<ErrorReply>();
   const reason = reasonOf(response);
-  const said = (reply ? reply.error.message : response.text()).substring(0, QUOTED_LENGTH);
-  const advice = adviceOnReason(foldCase(reason), said);
+  const message = reply ? reply.error.message : response.text();
+  const isDisabled = meansDisabled(foldCase(reason));
+  const said = (isDisabled ? message.split(" Enable it")[0] : message).substring(0, QUOTED_LENGTH);
+  const advice = isDisabled ? adviceOnDisabled(message) : adviceOnReason(foldCase(reason), said);
   const named = reason !== "" ? ` (${reason.substring(0, 60)})` : "";
   const sentence = said === "" || said.endsWith(".") ? said : `${said}.`;
   const next = advice ? advice : adviceOnStatus(response.status);
@@ -94,6 +96,21 @@ function firstReason(reasons: Reason[] | null, otherwise: string): string {
   return otherwise;
 }
 
+/** Google's message holds the link for this API and project. */
+function adviceOnDisabled(message: string): string {
+  const at = message.indexOf("https://console.");
+  const link =
+    at >= 0 ? message.substring(at, at + 150).split(" ")[0] : "https://console.cloud.google.com/apis/library";
+  const api = link.includes("/docs.")
+    ? "Docs"
+    : link.includes("/sheets.")
+      ? "Sheets"
+      : link.includes("/slides.")
+        ? "Slides"
+        : "Drive";
+  return `Enable the ${api} API in the Google Cloud project of the OAuth client: ${link}`;
+}
+
 function adviceOnReason(reason: string, said: string): string | null {
   if (reason === "storagequotaexceeded") {
     return said.includes("Service Account")
@@ -103,7 +120,6 @@ function adviceOnReason(reason: string, said: string): string | null {
   if (reason === "insufficientpermissions" || reason === "accesstokenscopeinsufficient") {
     return "The sign-in lacks the scope for this. Run `toolcell login google` and allow every permission.";
   }
-  if (meansDisabled(reason)) return "Enable the Drive API in the Google Cloud project of the OAuth client.";
   if (reason === "insufficientfilepermissions") return "This account's role on the file is too low. Ask its owner.";
   if (reason === "appnotauthorizedtofile") return "Sign in with the full `drive` scope.";
   if (reason === "exportsizelimitexceeded") {

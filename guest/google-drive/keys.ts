@@ -18,7 +18,8 @@ export function addResourceKeys(request: Blanks): void {
   const names = kept.keys();
   for (let index = 0; index < names.length; index++) {
     const id = argument(names[index]);
-    if (id) keys = withKey(keys, id.toString(), kept.get(names[index]).get("resourcekey"));
+    const link = kept.get(names[index]);
+    if (id && link.has("resourcekey")) keys = withKey(keys, id.toString(), link.get("resourcekey"));
   }
   request.set(KEYS_HEADER, keys);
 }

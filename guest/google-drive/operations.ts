@@ -22,6 +22,10 @@ const OPENS_FOLDER = { unknown: "body[inheritedPermissionsDisabled=false]" };
 
 const TARGET = "body.shortcutDetails.targetId";
 
+// What a batch can bring in from elsewhere. An address is no id, so it lies in no folder.
+const DOC_SOURCES = "body.requests.*.uri || body.requests.*.richLinkProperties.uri";
+const SLIDES_SOURCES = "body.requests.*.spreadsheetId || body.requests.*.url || body.requests.*.imageUrl";
+
 export const OPERATIONS = [
   { method: "GET", url: `${DRIVE}/about` },
   { method: "GET", url: `${DRIVE}/files/generateIds` },
@@ -95,7 +99,7 @@ export const OPERATIONS = [
 
   { method: "POST", url: DOCS, creates: true },
   { method: "GET", url: `${DOCS}/{id}` },
-  { method: "POST", url: `${DOCS}/{id}:batchUpdate` },
+  { method: "POST", url: `${DOCS}/{id}:batchUpdate`, refers: DOC_SOURCES },
   { method: "POST", url: SHEETS, creates: true },
   { method: "GET", url: `${SHEETS}/{id}` },
   { method: "POST", url: `${SHEETS}/{id}:batchUpdate` },
@@ -109,8 +113,7 @@ export const OPERATIONS = [
   {
     method: "POST",
     url: `${SLIDES}/{id}:batchUpdate`,
-    refers:
-      "body.requests.createSheetsChart.spreadsheetId || body.requests.replaceAllShapesWithSheetsChart.spreadsheetId",
+    refers: SLIDES_SOURCES,
   },
   { method: "GET", url: "https://docs.google.com/feeds/download/documents/export/Export", id: "query.id" },
   { method: "GET", url: "https://docs.google.com/feeds/download/presentations/Export", id: "query.id" },

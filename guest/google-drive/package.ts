@@ -16,7 +16,12 @@ definePackage({
   credential: {
     vendor: "google",
     handle: "google_runtime_token",
-    audiences: ["https://docs.googleapis.com", "https://sheets.googleapis.com", "https://docs.google.com"],
+    audiences: [
+      "https://docs.googleapis.com",
+      "https://sheets.googleapis.com",
+      "https://slides.googleapis.com",
+      "https://docs.google.com",
+    ],
     injection: { type: "header", name: "authorization", prefix: "Bearer " },
     scopes: { read: [READ_SCOPE], write: [WRITE_SCOPE] },
     auth: {
@@ -49,7 +54,7 @@ definePackage({
       read_only_params: { include_granted_scopes: "false" },
       service_accounts: true,
       instructions:
-        "In Google Cloud, enable the Drive, Docs and Sheets APIs, make an OAuth client of the type Desktop app, " +
+        "In Google Cloud, enable the Drive, Docs, Sheets and Slides APIs, make an OAuth client of the type Desktop app, " +
         "and download its JSON file. docs/google-setup.md has the steps.",
       setup_url: "https://console.cloud.google.com/auth/clients",
       expiry_note:
@@ -68,16 +73,23 @@ definePackage({
         // On a phone, a folder's link names the folders above it first.
         lastAfter: ["folders"],
         query: ["id"],
-        keep: ["resourcekey"],
+        keep: ["resourcekey", "gid"],
+        fills: ["tab"],
       },
     },
     permission: { characters: "-_" },
     comment: { characters: "-_" },
+    slide: { characters: "-_:" },
     // A revision or a reply.
     item: { characters: "-_" },
   },
   resources: { file: FILE_RESOURCE, permission: PERMISSION_RESOURCE, comment: COMMENT_RESOURCE },
   headers: { "x-goog-drive-resource-keys": "*" },
+  writesPerMinute: {
+    "https://docs.googleapis.com": 60,
+    "https://sheets.googleapis.com": 60,
+    "https://slides.googleapis.com": 60,
+  },
   // The reasons that are worth a retry. The quotes keep out `sharingRateLimitExceeded`, which lasts for hours.
   throttled: {
     "403": ['"rateLimitExceeded"', '"userRateLimitExceeded"', '"RATE_LIMIT_EXCEEDED"', '"USER_RATE_LIMIT_EXCEEDED"'],

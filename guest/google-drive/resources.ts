@@ -1,4 +1,12 @@
 // How the host looks up what an id names. It asks Drive itself, so previews, folders and undo need not trust the actions.
+import {
+  CELLS_LOOKUP,
+  DOCUMENT_LOOKUP,
+  PRESENTATION_LOOKUP,
+  SHEET_LOOKUP,
+  SHEETS_LOOKUP,
+  SHOWN_CELLS_LOOKUP,
+} from "./editors/lookups";
 import { DOCUMENT, FOLDER, SPREADSHEET } from "./mime";
 import { OPERATIONS, PAGES } from "./operations";
 
@@ -13,6 +21,8 @@ const VIEWERS = "access.permissions[view!=][deleted!=true]";
 /** The access that share_file or share_publicly is about. */
 const OF_EMAIL = "access.permissions[emailAddress=$email]";
 const OF_PUBLIC = "access.permissions[view!=published][type!=user][type!=group][domain=$domain]";
+const TAB_TEXT = "documentTab.**.textRun.content";
+const SLIDE = "presentation.slides[objectId=$slide_id]";
 
 export const FILE_RESOURCE = {
   lookups: {
@@ -90,6 +100,12 @@ export const FILE_RESOURCE = {
       headers: KEY,
       text: true,
     },
+    document: DOCUMENT_LOOKUP,
+    presentation: PRESENTATION_LOOKUP,
+    sheets: SHEETS_LOOKUP,
+    sheet: SHEET_LOOKUP,
+    cells: CELLS_LOOKUP,
+    shownCells: SHOWN_CELLS_LOOKUP,
     about: { url: "https://www.googleapis.com/drive/v3/about", query: { fields: "user(emailAddress)" } },
   },
   facts: {
@@ -129,6 +145,30 @@ export const FILE_RESOURCE = {
     publicPermission: `${OF_PUBLIC}.id`,
     publicDiscoverable: `${OF_PUBLIC}.allowFileDiscovery`,
     publicRole: `${OF_PUBLIC}.permissionDetails[inherited=false].role || ${OF_PUBLIC}[permissionDetails=].role`,
+
+    // What is inside Docs, Sheets and Slides.
+    documentRevision: "document.revisionId",
+    paragraphs: "document.tabs.**.paragraph",
+    documentText: "document.tabs.**.textRun.content",
+    tabText: `document.tabs.**[tabProperties.tabId=$tab].${TAB_TEXT} || document.tabs.**[tabProperties.title=$tab].${TAB_TEXT}`,
+    sheetId: "sheets.sheets.properties[title=$sheet].sheetId",
+    sheetTitle: "sheets.sheets.properties[title=$sheet].title",
+    sheet: "sheet.sheets",
+    cells: "cells.sheets.data.rowData",
+    shownCells: "shownCells.sheets.data.rowData || ''",
+    presentationRevision: "presentation.revisionId",
+    pageElements: "presentation.slides.**.pageElements",
+    slidesText: "presentation.slides.**.textRun.content",
+    slide: SLIDE,
+    slideTitle: `${SLIDE}.pageElements.shape[placeholder.type=TITLE].**.textRun.content || ${SLIDE}.objectId`,
+    slideText: `${SLIDE}.**.textRun.content || ''`,
+    notes: `${SLIDE}.slideProperties.notesPage.**.textRun.content || ''`,
+  },
+  cells: {
+    range: "range",
+    values: "values",
+    cell: "values",
+    text: "userEnteredValue.formulaValue || formattedValue",
   },
   readers: {
     anyone: `${READERS}[type=anyone]`,

@@ -41,6 +41,8 @@ export interface PackageOptions {
         query?: string[];
         /** Query names whose values reach the guest in links(). */
         keep?: string[];
+        /** Query names whose values stand in for an optional argument of that name. */
+        fills?: string[];
       };
     };
   };
@@ -82,6 +84,17 @@ export interface PackageOptions {
         groups?: string;
         users?: string;
         unknown?: string;
+      };
+      /** For a spreadsheet. */
+      cells?: {
+        /** The argument that holds an A1 range. */
+        range: string;
+        /** The one that holds rows of values. The fact cellRange is the range that they cover. */
+        values: string;
+        /** In a row that a lookup gave, its cells. */
+        cell: string;
+        /** In a cell, what to show. */
+        text: string;
       };
       /** The id of the folder where a resource with no parent goes. */
       root?: string;
@@ -148,6 +161,8 @@ export interface PackageOptions {
       areas?: string[];
     };
   };
+  /** By origin, how many writes one account may send. More wait. */
+  writesPerMinute?: { [name: string]: number };
   /** By status, words that mean "slow down". */
   throttled?: { [name: string]: string[] };
   /** Added to every route. */
@@ -177,9 +192,14 @@ export interface ActionOptions {
     text: string;
     /** The same for {count} calls of a batch. */
     many?: string;
+    /** The text by language, such as zh, for ONLYOFFICE. */
+    translations?: { [name: string]: string };
+    warning?: string;
     diff?: {
       before?: string;
       after: string;
+      /** `after` is a list of { find, replace, all }, or rows of values. */
+      as?: "edits" | "cells";
     };
   }[];
   /** Facts without which the call would fail, so that nobody is asked about it. */
@@ -196,10 +216,23 @@ export interface ActionOptions {
     when?: string;
     /** An action of this package. Without one, such a call cannot be undone. */
     action?: string;
-    /** "{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write. */
+    /** "{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write. In [], a list. */
     arguments?: { [name: string]: Rule };
     /** What the call left. The step is skipped if that has changed. */
     expect?: { [name: string]: Rule };
+    /** As `expect`, with the values that the host finds just after the call. */
+    unchanged?: string[];
+    /** Gives the action the stretches that differ, as its argument `changes`. */
+    changes?: {
+      /** A list, looked up before the call and after it. */
+      list: string;
+      /** Members that may differ in items that are the same. */
+      ignore?: string[];
+      /** What the first lookup must show, if nobody else wrote in between. */
+      from?: { [name: string]: Rule };
+      /** The same for the second. */
+      to?: { [name: string]: Rule };
+    };
     /** What holds once the step has run. */
     done?: { [name: string]: Rule };
     /** The step is also done if its resource is gone. */

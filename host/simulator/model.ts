@@ -56,6 +56,7 @@ export interface Content {
 
 export interface Revision extends Content {
   id: string;
+  mimeType: string;
   modifiedTime: string;
   author: string;
   keepForever: boolean;

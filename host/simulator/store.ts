@@ -63,7 +63,7 @@ export class Store {
 
   revise(file: StoredFile, content: Content, author: string, modifiedTime: string = this.now()): void {
     const id = String(file.revisions.length + 1);
-    file.revisions.push({ ...content, id, modifiedTime, author, keepForever: false });
+    file.revisions.push({ ...content, id, mimeType: file.mimeType, modifiedTime, author, keepForever: false });
     file.modifiedTime = modifiedTime;
     this.touch(file);
   }

@@ -286,15 +286,16 @@ describe("failures", () => {
 describe("the package", () => {
   const where = (holds) => definition.tools.filter(holds).map(({ id }) => id.replace("google-drive.", ""));
 
-  test("names, descriptions and input schemas fit in 20 KB, and the component in 110 KB", () => {
-    const listed = definition.tools.map(({ id, description, inputSchema }) => ({ name: id, description, inputSchema }));
-    expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(20_000);
-    expect(statSync(shippedPath("dist/packages/google-drive/wasm/google-drive.wasm")).size).toBeLessThan(110_000);
+  test("names, descriptions and input schemas fit in 30 KB, and the component in 195 KB", () => {
+    const offered = definition.tools.filter(({ visibility }) => visibility === "model");
+    const listed = offered.map(({ id, description, inputSchema }) => ({ name: id, description, inputSchema }));
+    expect(Buffer.byteLength(JSON.stringify(listed))).toBeLessThanOrEqual(30_000);
+    expect(statSync(shippedPath("dist/packages/google-drive/wasm/google-drive.wasm")).size).toBeLessThan(195_000);
   });
 
   test("a write asks and needs the full scope, and only a model may call anything", () => {
     for (const { id, effects, defaultPermission, credentials, origins, examples } of definition.tools) {
-      const reads = /\.(list|get|download)_/.test(id);
+      const reads = /\.(list|get|download|read|summarize)_/.test(id);
       const scope = `https://www.googleapis.com/auth/drive${reads || id.endsWith("save_file") ? ".readonly" : ""}`;
       expect([id, defaultPermission, credentials[0].scopes]).toEqual([id, reads ? "allow" : "ask", [scope]]);
       if (reads) expect(effects).toEqual(["network", "use_secret"]);
@@ -303,12 +304,15 @@ describe("the package", () => {
     }
   });
 
-  test("permanent deletion, and whatever gives access, is sensitive", () => {
+  test("permanent deletion, and whatever gives access or can send cells away, is sensitive", () => {
     expect(where(({ sensitive }) => sensitive)).toEqual([
       "delete_file",
+      "delete_sheet",
+      "delete_slide",
       "share_file",
       "share_publicly",
       "update_permission",
+      "write_formulas",
     ]);
   });
 

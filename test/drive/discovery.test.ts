@@ -3,16 +3,22 @@ import { afterAll, describe, expect, test } from "vitest";
 import { loadPackages } from "../../host/node/packages/load.ts";
 import { allMethods } from "../../host/simulator/api.ts";
 import { startDriveSimulator } from "../../host/simulator/index.ts";
-import { findMethod, maskFaults, valueFaults } from "./discovery.ts";
+import { ANY, findMethod, maskFaults, valueFaults } from "./discovery.ts";
 
 const [{ definition }] = await loadPackages(["google-drive"], undefined);
 const EXAMPLE_VALUES = { boolean: true, integer: 1, number: 1, string: "text" };
 
-/** One value that a rule allows, with every optional member. */
+/** One value that a rule allows, with every optional member and one item of each shape. */
 function exampleOf(rule, inputs) {
-  if (typeof rule === "string") return EXAMPLE_VALUES[inputs[/^\{(\w+)\}$/.exec(rule)?.[1]]?.type] ?? rule;
+  if (typeof rule === "string") {
+    const [, root, member] = /^\{(\w+)(\..*)?\}$/.exec(rule) ?? [];
+    const { type, items } = inputs[root] ?? {};
+    if (rule === "*" || type === "array") return member ? EXAMPLE_VALUES[items.properties[member.slice(1)].type] : ANY;
+    return member?.endsWith(".sheetId") ? 1 : (EXAMPLE_VALUES[type] ?? rule);
+  }
   if (typeof rule !== "object") return rule;
-  if (Array.isArray(rule)) return rule.map((element) => exampleOf(element, inputs));
+  const shapes = Array.isArray(rule) ? rule : (rule.$listOf ?? rule.items);
+  if (shapes) return shapes.flatMap((element) => exampleOf(element, inputs));
   if (rule.$oneOf) return exampleOf(rule.$oneOf[0], inputs);
   return Object.fromEntries(
     Object.entries(rule).map(([name, inner]) => [name.replace(/\?$/, ""), exampleOf(inner, inputs)]),
@@ -28,7 +34,8 @@ function routeFaults(route, inputs = {}) {
     ...method.required.filter((name) => !(name in query)).map((name) => `${name} is required`),
     ...Object.entries(query).flatMap(([name, value]) => {
       if (!method.query[name]) return [`no parameter ${name}`];
-      return value === "*" ? [] : valueFaults(value, method.query[name], name);
+      // A name that may be repeated is sent once here.
+      return valueFaults(value, [method.query[name]].flat()[0], name);
     }),
     ...(query.fields ? maskFaults(query.fields, method.reply) : []),
     ...(json ? valueFaults(exampleOf(json, inputs), method.body ?? {}) : []),
@@ -38,6 +45,11 @@ function routeFaults(route, inputs = {}) {
 describe("the package", () => {
   // Export links are no method of an API: Drive hands them out, in a file's `exportLinks`.
   const isApiRoute = ([, { url }]) => !url.startsWith("https://docs.google.com/");
+
+  const lookups = Object.values(definition.resources).flatMap((resource) => Object.entries(resource.lookups));
+  test.each(lookups)("the host's lookup %s", (_name, lookup) => {
+    expect(routeFaults({ ...lookup, method: "GET" })).toEqual([]);
+  });
 
   test.each(definition.tools.map((tool) => [tool.id, tool]))("%s", (_id, { routes, inputSchema }) => {
     const checked = Object.entries(routes).filter(isApiRoute);

@@ -73,7 +73,7 @@ const METHODS = [
 /** The method at this URL, whose `{parameters}` may have any names. Without an origin, any API's will do. */
 export function findMethod(verb: string, url: string): ApiMethod | undefined {
   const plain = (text: string) =>
-    text.replace(/\{.*?\}/g, "{}").replace(url.startsWith("/") ? /^https:..[^/]*/ : /^/, "");
+    text.replace(/\{[^/:]*\}/g, "{}").replace(url.startsWith("/") ? /^https:..[^/]*/ : /^/, "");
   return METHODS.find((method) => method.verb === verb && method.urls.map(plain).includes(plain(url)));
 }
 
@@ -96,12 +96,15 @@ export function maskFaults(mask: string | Mask, type: Type, path = ""): string[]
   });
 }
 
+/** Stands for a value that a route leaves open. */
+export const ANY = Symbol("any");
+
 /** The members of a value that the type lacks, or has with another JSON type. */
 export function valueFaults(value: unknown, type: Type, path = ""): string[] {
   const wanted = resolved(type);
   const kindOf = (each: unknown) => (Array.isArray(each) ? "array" : typeof each);
   const kind = typeof wanted === "string" ? wanted : kindOf(wanted);
-  if (kind === "any") return [];
+  if (kind === "any" || value === ANY) return [];
   if (kindOf(value) !== kind) return [`${path} is of type ${kindOf(value)}, not ${kind}`];
   if (Array.isArray(value)) return value.flatMap((element) => valueFaults(element, wanted[0], path));
   if (kind !== "object") return [];

@@ -134,8 +134,9 @@ test.each(WRITES)("%s %j can send nothing but its one write", async (action, par
   expect(variants.filter((variant) => admits(variant)[0])).toEqual([]);
 });
 
+/** Those to Drive itself. test/editing/bounds.test.ts has the writes to Docs, Sheets and Slides. */
 function writesOf({ routes }) {
-  return Object.values(routes).filter(({ method }) => method !== "GET");
+  return Object.values(routes).filter(({ method, url }) => method !== "GET" && url.startsWith("https://www."));
 }
 
 test("the only open value in a write's path, query or body is a name taken from a local path", () => {

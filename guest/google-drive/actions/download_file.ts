@@ -1,12 +1,14 @@
 import { action, Box, Text } from "toolcell/guest/sdk";
 import { Reading, readDocument, Slice } from "toolcell/guest/sdk/services/documents";
 import { Served } from "toolcell/guest/sdk/services/transfer";
-import { ContentResult, contentRequest, contentSource, exportType, largeExportSource } from "../content";
+import { ContentResult, contentRequest, contentSource, exportType, largeExportSource, tabSource } from "../content";
+import { linkedSheet } from "../editors/spreadsheet";
+import { tabIdOf, tabsToName } from "../editors/tabs";
 import { File } from "../file";
 import { CSV, typeByExtension, XLSX } from "../formats";
 import { readInline } from "../inline";
 import { Resolved, resolveFile } from "../lookup";
-import { SPREADSHEET } from "../mime";
+import { DOCUMENT, SPREADSHEET } from "../mime";
 import { foldCase, nonBlank } from "../text";
 
 class Input {
@@ -16,6 +18,8 @@ class Input {
   export_mime_type: string | null = null;
   /** One tab, by name. Default: all. */
   sheet: string | null = null;
+  /** One tab of a Doc, by title or id. */
+  tab: string | null = null;
   /** The last `next_offset`. @minimum 0 */
   offset: i32 = 0;
   /** In characters. @minimum 1 @maximum 1000000 */
@@ -32,6 +36,8 @@ class Output extends ContentResult {
   next_offset: Box<i32> | null = null;
   /** The names of all tabs. */
   sheets: string[] | null = null;
+  /** The titles of a Doc's tabs, if it has several. */
+  tabs: string[] | null = null;
   /** One for each [image] in `content`. @format image */
   images: Text[] | null = null;
 }
@@ -53,12 +59,17 @@ action({
 export function run(input: Input): Output {
   const found = resolveFile();
   const isSheet = found.file.mimeType === SPREADSHEET;
+  if (isSheet && !found.shortcut && !nonBlank(input.sheet)) input.sheet = linkedSheet(false);
   // Drive's CSV has only the first tab.
   const asked = !isSheet || !nonBlank(input.sheet) ? nonBlank(input.export_mime_type) : null;
   let type = exportType(found.file.mimeType, asked, "text/markdown", XLSX, "text/plain");
-  const served = read(reading(input, found, type), found, type);
+  const wanted = reading(input, found, type);
+  const isDoc = found.file.mimeType === DOCUMENT;
+  const tabId = isDoc ? tabIdOf(found, nonBlank(input.tab)) : null;
+  if (tabId) wanted.source = tabSource(found, type!, tabId);
+  const served = tabId ? readDocument(wanted) : read(wanted, found, type);
   const failure = served.failure;
-  const isUnserved = failure !== null && failure.code === "service_unavailable";
+  const isUnserved = failure !== null && !tabId && failure.code === "service_unavailable";
   if (isUnserved && isSheet && !asked) type = CSV;
   const slice = isUnserved ? readInline(contentRequest(found, type), reading(input, found, type)) : served.value;
 
@@ -68,6 +79,7 @@ export function run(input: Input): Output {
   output.total_chars = slice.total_chars;
   output.next_offset = slice.next_offset;
   output.sheets = slice.sheets;
+  if (isDoc && input.offset === 0) output.tabs = tabsToName(found, slice.content);
   output.images = slice.images;
   return output;
 }

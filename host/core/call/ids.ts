@@ -1,13 +1,16 @@
 import { messageOf, SetupError } from "../common/failure.ts";
-import { type Json, type JsonObject, member } from "../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
 import { parseUrl } from "../common/url.ts";
 import { quoted } from "../egress/refusal.ts";
 import type { Links } from "../model/call.ts";
 import type { IdRule, Package, ToolDefinition } from "../model/definition.ts";
+import { propertiesOf } from "../schema/shape.ts";
 import { invalidParameters } from "./params.ts";
 
 const MAX_ID_LENGTH = 256;
 
+/** What a link holds besides its id. */
+type LinkValues = [name: string, value: string][];
 type LinkRule = NonNullable<IdRule["links"]>;
 
 /** Rewrites each id argument as one plain id, by the rules that the package declares. */
@@ -19,11 +22,25 @@ export function reduceIds(args: JsonObject, tool: ToolDefinition): Links | undef
     const rule = tool.ids[name] as IdRule;
     // A number needs no reducing. Its rule only says what kind of thing it names.
     if (Number.isSafeInteger(given)) continue;
-    const { id, kept } = reduceId(given, rule, `"${name}"`);
+    const { id, values } = reduceId(given, rule, `"${name}"`);
     args[name] = id;
+    const { keep = [], fills = [] } = rule.links ?? {};
+    for (const [key, value] of values) {
+      if (fills.includes(key) && takesAnyText(tool, key)) args[key] ??= value;
+    }
+    const kept = Object.fromEntries(values.filter(([key]) => keep.includes(key)));
     if (Object.keys(kept).length > 0) links = { ...links, [name]: kept };
   }
   return links;
+}
+
+/** The arguments have been checked by now, so a link may fill only one that has no bounds. */
+function takesAnyText({ inputSchema, ids }: ToolDefinition, name: string): boolean {
+  const schema = member(propertiesOf(inputSchema), name);
+  if (!isJsonObject(schema) || member(ids, name)) return false;
+  return (
+    [schema.type].flat().includes("string") && Object.keys(schema).every((key) => /^(type|description)$/.test(key))
+  );
 }
 
 /** The ids of the folders that a person gave as ids or links, by the rule of the bundled package that has folders. */
@@ -42,14 +59,14 @@ export function folderIds(given: readonly string[], bundled: readonly Package[])
   }
 }
 
-function reduceId(given: Json, rule: IdRule, label: string): { id: string; kept: Record<string, string> } {
+function reduceId(given: Json, rule: IdRule, label: string): { id: string; values: LinkValues } {
   const text = typeof given === "string" ? given.trim() : "";
   const link = rule.links && text.includes("/") ? readLink(text, rule.links) : undefined;
   if (link?.ambiguous) throw invalidParameters(`${label} is a link that holds more than one id. Give the id itself.`);
   const id = link?.id ?? text;
   const problem = problemWith(id, rule);
   if (problem) throw invalidParameters(`${label} ${problem}.`);
-  return { id, kept: link?.kept ?? {} };
+  return { id, values: link?.values ?? [] };
 }
 
 function problemWith(id: string, { characters, reserved = [], links }: IdRule): string | undefined {
@@ -74,11 +91,8 @@ function consistsOf(id: string, others: string): boolean {
 }
 
 /** Reads the id in a link. Undefined if the text is not a link of this rule, or holds no id. */
-function readLink(
-  text: string,
-  rule: LinkRule,
-): { id: string; ambiguous: boolean; kept: Record<string, string> } | undefined {
-  const { hosts, query = [], keep = [] } = rule;
+function readLink(text: string, rule: LinkRule): { id: string; ambiguous: boolean; values: LinkValues } | undefined {
+  const { hosts, query = [] } = rule;
   const url = parseUrl(/^https?:\/\//i.test(text) ? text : `https://${text}`);
   if (!url || !hosts.includes(url.host) || url.username || url.password) return undefined;
   const [id, ...others] = [...idsInPath(url.pathname, rule), ...query.flatMap((name) => url.searchParams.getAll(name))];
@@ -86,8 +100,9 @@ function readLink(
   // A web app may show what the fragment names, and a second pasted link ends up inside the first.
   const holdsLink = hosts.some((host) => (url.pathname + url.search + url.hash).includes(`${host}/`));
   const ambiguous = holdsLink || [...others, ...idsInPath(url.hash.slice(1), rule)].some((other) => other !== id);
-  const kept = [...url.searchParams].filter(([name, value]) => keep.includes(name) && /^[\w.~-]+$/.test(value));
-  return { id, ambiguous, kept: Object.fromEntries(kept) };
+  // The fragment is where a web app notes the view that is open, so it comes last, and wins.
+  const named = [...url.searchParams, ...new URLSearchParams(url.hash.slice(1))];
+  return { id, ambiguous, values: [...new Map(named.filter(([, value]) => /^[\w.~-]+$/.test(value)))] };
 }
 
 /** Every id that a path can be read to name. */

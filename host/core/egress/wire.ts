@@ -1,7 +1,8 @@
 import { Deadline } from "../common/deadline.ts";
 import { CallError, messageOf } from "../common/failure.ts";
+import { member } from "../common/json.ts";
 import { type Call, isolationKey } from "../model/call.ts";
-import { type HttpMethod, namesDestination } from "../model/definition.ts";
+import { type HttpMethod, isRead, namesDestination } from "../model/definition.ts";
 import { SITE } from "../model/site.ts";
 import type { RateLimiter } from "../model/state.ts";
 import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
@@ -62,7 +63,7 @@ export class Wire {
     const { method, url, route } = attempt;
     const address = url.origin + url.pathname;
     try {
-      const waited = await this.#waitForSlot();
+      const waited = await this.#waitForSlots(attempt);
       await beforeSending?.(waited);
       const reply = await this.#exchange(attempt);
       this.#call.emit({ type: "request", method, url: address, route, status: reply.status });
@@ -74,15 +75,21 @@ export class Wire {
     }
   }
 
-  async #waitForSlot(): Promise<boolean> {
-    const { deadline, limits } = this.#call;
+  async #waitForSlots({ method, url }: Attempt): Promise<boolean> {
+    const key = isolationKey(this.#call);
+    const { writesPerMinute = {} } = this.#call.package.definition;
+    const quota = isRead(method) ? undefined : member(writesPerMinute, url.origin);
+    const waitedToWrite = quota !== undefined && (await this.#waitForSlot(`${key} ${url.host}`, quota, "writes"));
+    return (await this.#waitForSlot(key, this.#call.limits.requestsPerMinute, "requests")) || waitedToWrite;
+  }
+
+  async #waitForSlot(key: string, perMinute: number, what: string): Promise<boolean> {
+    const { deadline } = this.#call;
     for (let waited = false; ; waited = true) {
-      const waitMs = await deadline.race(
-        this.#network.rateLimiter.take(isolationKey(this.#call), limits.requestsPerMinute),
-      );
+      const waitMs = await deadline.race(this.#network.rateLimiter.take(key, perMinute));
       if (waitMs === 0) return waited;
       if (waitMs >= deadline.remainingMs) {
-        const limit = `The limit of ${limits.requestsPerMinute} requests a minute is used up`;
+        const limit = `The limit of ${perMinute} ${what} a minute is used up`;
         throw new CallError(
           "operation_failed",
           "rate_limited",

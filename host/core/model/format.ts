@@ -84,6 +84,7 @@ const idRule = z.strictObject({
       lastAfter: words.optional().describe("Path segments that are followed by a trail of ids. The last counts."),
       query: words.optional().describe("Query names whose value is the id."),
       keep: words.optional().describe("Query names whose values reach the guest in links()."),
+      fills: words.optional().describe("Query names whose values stand in for an optional argument of that name."),
     })
     .optional(),
 });
@@ -93,6 +94,7 @@ export const packageMembers = z
   .strictObject({
     ids: byName(idRule).describe("By kind of id, how the host turns an argument into one id."),
     resources: byName(resource).meta({ maxProperties: 16 }).describe("By kind of id, how the host looks one up."),
+    writesPerMinute: byName(z.int().min(1)).describe("By origin, how many writes one account may send. More wait."),
     throttled: z.record(z.string().regex(/^4\d\d$/), words).describe('By status, words that mean "slow down".'),
   })
   .partial();

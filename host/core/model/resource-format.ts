@@ -3,7 +3,7 @@
 import { z } from "zod";
 
 const NAME = "[\\w-]+";
-const PATH = `(?:'[^'|]*'|${NAME}(?:\\.${NAME}|\\[${NAME}!?=[^\\]|]*\\])*)`;
+const PATH = `(?:'[^'|]*'|${NAME}(?:\\.(?:${NAME}|\\*\\*?)|\\[[\\w.-]+!?=[^\\]|]*\\])*)`;
 const SELECTOR = `${PATH}(?: \\|\\| ${PATH})*`;
 
 const selector = z
@@ -68,11 +68,19 @@ const operation = z.strictObject({
   lists: listing.optional(),
 });
 
+const cells = z.strictObject({
+  range: z.string().describe("The argument that holds an A1 range."),
+  values: z.string().describe("The one that holds rows of values. The fact cellRange is the range that they cover."),
+  cell: selector.describe("In a row that a lookup gave, its cells."),
+  text: selector.describe("In a cell, what to show."),
+});
+
 export const resource = z.strictObject({
   lookups: named(lookup),
   facts: named(selector).describe("By name, where a fact is in the replies, such as file.owners.emailAddress."),
   readers: readers.optional().describe("Who can read it."),
   viewers: readers.optional().describe("Who sees only a part of it, such as its name or a published page."),
+  cells: cells.optional().describe("For a spreadsheet."),
   root: z.string().optional().describe("The id of the folder where a resource with no parent goes."),
   personalDomains: z.array(z.string()).max(200).optional().describe("Mail domains that are no organisation."),
   operations: z.array(operation).max(128).optional().describe("What each request of the API does to resources."),
@@ -85,7 +93,21 @@ export const preview = z
       when: when.optional(),
       text: sentence.describe("{name} is an argument, and {name.fact} a fact about an id."),
       many: sentence.optional().describe("The same for {count} calls of a batch."),
-      diff: z.strictObject({ before: selector.optional(), after: selector }).optional(),
+      translations: z
+        .record(z.string().regex(/^[a-z]{2}$/), sentence)
+        .optional()
+        .describe("The text by language, such as zh, for ONLYOFFICE."),
+      warning: sentence.optional(),
+      diff: z
+        .strictObject({
+          before: selector.optional(),
+          after: selector,
+          as: z
+            .enum(["edits", "cells"])
+            .optional()
+            .describe("`after` is a list of { find, replace, all }, or rows of values."),
+        })
+        .optional(),
     }),
   )
   .max(8)
@@ -108,10 +130,26 @@ export const undo = z
     z.strictObject({
       when: when.optional(),
       action: z.string().optional().describe("An action of this package. Without one, such a call cannot be undone."),
-      arguments: conditions
+      arguments: named(z.union([scalar.nullable(), z.array(z.string().max(500)).length(1)]))
         .optional()
-        .describe('"{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write.'),
+        .describe(
+          '"{name}", "{name.fact}" before the call, "{route.member}", or "{reply.member}" of its write. In [], a list.',
+        ),
       expect: conditions.optional().describe("What the call left. The step is skipped if that has changed."),
+      unchanged: z
+        .array(selector)
+        .max(8)
+        .optional()
+        .describe("As `expect`, with the values that the host finds just after the call."),
+      changes: z
+        .strictObject({
+          list: selector.describe("A list, looked up before the call and after it."),
+          ignore: z.array(z.string()).max(8).optional().describe("Members that may differ in items that are the same."),
+          from: conditions.optional().describe("What the first lookup must show, if nobody else wrote in between."),
+          to: conditions.optional().describe("The same for the second."),
+        })
+        .optional()
+        .describe("Gives the action the stretches that differ, as its argument `changes`."),
       done: conditions.optional().describe("What holds once the step has run."),
       removes: z.boolean().optional().describe("The step is also done if its resource is gone."),
     }),
@@ -124,5 +162,7 @@ export type LookupDefinition = Readonly<z.infer<typeof lookup>>;
 export type ReaderSelectors = Readonly<z.infer<typeof readers>>;
 export type Operation = Readonly<z.infer<typeof operation>>;
 export type Listing = Readonly<z.infer<typeof listing>>;
+export type CellsDefinition = Readonly<z.infer<typeof cells>>;
+export type DeclaredStep = Readonly<z.infer<typeof undo>[number]>;
 export type Sentence = Readonly<z.infer<typeof preview>[number]>;
 export type DeclaredConditions = Readonly<z.infer<typeof conditions>>;

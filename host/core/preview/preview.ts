@@ -12,6 +12,7 @@ import { routesOf } from "../routes/tree.ts";
 import { routeWords } from "../routes/words.ts";
 import { propertiesOf } from "../schema/shape.ts";
 import { canBeUndone } from "../undo/steps.ts";
+import { diffFor } from "./change.ts";
 import { diffOf } from "./diff.ts";
 import { headlineOf, listed, MAX_QUOTED_LENGTH, quote, sentencesFor, wordsFor } from "./words.ts";
 
@@ -47,11 +48,13 @@ export async function previewOf(resolver: Resolver, keepsHistory: boolean): Prom
   const changes = writes(tool.effects) || tool.routes === undefined || routesOf(tool).some((route) => route.writes);
   const undoable = reversible === true;
   const lasting = changes && !undoable && !isUndo;
+  const declared = sentences.flatMap(({ warning }) => (warning ? printable(warning) : []));
   const warnings = [
     ...exposureWarnings(exposures),
+    ...declared,
     ...diffs.flatMap(({ warning }) => warning ?? []),
     ...(tool.effects.includes("financial") ? ["It can spend money."] : []),
-    ...(tool.sensitive && exposures.length === 0 && !isUndo
+    ...(tool.sensitive && exposures.length === 0 && !isUndo && (lasting || declared.length === 0)
       ? [lasting ? "This cannot be undone." : "This gives access."]
       : []),
   ].map((warning) => `! ${warning}`);
@@ -95,16 +98,6 @@ export async function digestOf(resolver: Resolver): Promise<string | undefined> 
   return btoa(String.fromCharCode(...new Uint8Array(digest)));
 }
 
-async function diffFor(diff: Sentence["diff"], resolver: Resolver): ReturnType<typeof diffOf> {
-  if (!diff) return { lines: [], warning: undefined };
-  const [old, now] = await Promise.all([
-    diff.before ? resolver.ifKnown(resolver.values(diff.before)) : [""],
-    resolver.values(diff.after),
-  ]);
-  const found = await diffOf(old?.join("\n") ?? "", now.join("\n"));
-  return old?.length ? found : { ...found, warning: "The present text could not be read, so what goes is not shown." };
-}
-
 /** A line for each argument that the sentences leave out, so that they can hide none. */
 function otherArguments(sentences: readonly Sentence[], resolver: Resolver): Promise<string[]> {
   const { args, tool } = resolver.call;
@@ -114,6 +107,8 @@ function otherArguments(sentences: readonly Sentence[], resolver: Resolver): Pro
     const isDefault = isJsonObject(schema) && canonicalJson(schema.default) === canonicalJson(value);
     if (
       isDefault ||
+      // What an undo puts back comes from the history, and its sentence or diff stands for it.
+      (resolver.isUndo && Array.isArray(value) && resolver.call.package.trust === "bundled") ||
       sentences.some(
         ({ diff, when }) =>
           diff?.after === name || (typeof value === "boolean" && when?.split(/[ !?]+/).includes(name)),

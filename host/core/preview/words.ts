@@ -68,7 +68,13 @@ export async function wordsFor(
   if (!values?.length) return values ? "(none)" : "(unknown)";
   const schema = path.length === 0 && member(propertiesOf(tool.inputSchema), root);
   return listed(
-    values.map((value) => valueWords(value, isJsonObject(schema) && schema.enum !== undefined)),
+    // A title inside a file ends with the newline of its paragraph.
+    values.map((value) =>
+      valueWords(
+        resource && typeof value === "string" ? value.replace(/\n$/, "") : value,
+        isJsonObject(schema) && schema.enum !== undefined,
+      ),
+    ),
     5,
   );
 }

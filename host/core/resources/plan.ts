@@ -9,7 +9,7 @@ import { encode, textOf } from "../routes/encodings.ts";
 import { spansSegments } from "../routes/rule-tree.ts";
 import { applies, type Members, type ParsedRoute, type Rule, routesOf, rulesIn, SPREAD } from "../routes/tree.ts";
 import { propertiesOf } from "../schema/shape.ts";
-import { isUnknown, type RequestView, type Use, useOf } from "./operations.ts";
+import { isInArea, isUnknown, type RequestView, type Use, useOf } from "./operations.ts";
 import { UNKNOWN } from "./selector.ts";
 
 export interface PlannedWrite extends Use {
@@ -144,6 +144,12 @@ function plannedValue(rule: Rule, lookUp: LookUp): Json | undefined {
       return rule.items.flatMap((item) => plannedValue(item, lookUp) ?? []);
     case "object":
       return plannedMembers(rule.members, lookUp);
+    case "forEach":
+    case "listOf": {
+      // One item of each shape stands for them all, whichever element it is for.
+      const ofAny: LookUp = (reference) => (reference.source === "argument" ? UNKNOWN : lookUp(reference));
+      return (rule.kind === "forEach" ? rule.items : rule.choices).flatMap((item) => plannedValue(item, ofAny) ?? []);
+    }
     default:
       return UNKNOWN;
   }
@@ -156,11 +162,6 @@ function plannedMembers(members: Members, lookUp: LookUp): JsonObject {
     return value === undefined ? [] : [[name, optional ? UNKNOWN : value]];
   });
   return Object.fromEntries(entries);
-}
-
-function isInArea({ areas = [] }: ResourceDefinition, url: string): boolean {
-  const [known = ""] = url.split(UNKNOWN);
-  return areas.some((area) => known.startsWith(area) || (isUnknown(url) && area.startsWith(known)));
 }
 
 /** An id, a flag or one of a few choices is no text. A stranger's tool could fill a body with another file's facts. */

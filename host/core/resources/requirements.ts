@@ -1,6 +1,7 @@
 // Finds the calls that are sure to fail, so that nobody is asked about them.
 import { CallError, type FailureKind } from "../common/failure.ts";
 import { printable } from "../common/text.ts";
+import { checkEdits } from "../preview/change.ts";
 import { isNotFound } from "./lookups.ts";
 import type { Resolver } from "./resolver.ts";
 
@@ -13,6 +14,7 @@ export async function checkRequirements(resolver: Resolver): Promise<void> {
       (await resolver.applies(when)) && !(await resolver.holds(await resolver.fill(expect)));
     if (await resolver.ifKnown(fails())) throw new CallError(kindOf(code), code, printable(message));
   }
+  await checkEdits(resolver);
 }
 
 async function checkArgument(name: string, resolver: Resolver): Promise<void> {

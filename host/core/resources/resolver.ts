@@ -1,10 +1,12 @@
 // The resolve stage: facts about the things that one call names. Each is looked up only when someone asks for it.
+import { coveredRange } from "../common/cells.ts";
 import { CallError } from "../common/failure.ts";
 import { canonicalJson, type Json, type JsonObject, member } from "../common/json.ts";
 import type { Call } from "../model/call.ts";
 import type { DeclaredConditions, LookupDefinition, ResourceDefinition } from "../model/resource-format.ts";
 import type { Conditions } from "../model/review.ts";
 import { parseTemplate } from "../model/template.ts";
+import { encode, textOf } from "../routes/encodings.ts";
 import type { LookupRequest, Lookups } from "./lookups.ts";
 import { type Plan, planOf } from "./plan.ts";
 import { follow, type Path, selectWith } from "./selector.ts";
@@ -47,6 +49,11 @@ export class Resolver {
     const later = new Resolver(this.call, this.definitions, this.#lookups, since);
     later.#plan = plan;
     return later;
+  }
+
+  /** Fresh facts about what these arguments name. */
+  nowWith(args: JsonObject): Resolver {
+    return new Resolver({ ...this.call, args }, this.definitions, this.#lookups, performance.now());
   }
 
   get plan(): Plan {
@@ -159,6 +166,7 @@ export class Resource {
   }
 
   facts(name: string): Promise<Json[]> {
+    if (name === "cellRange") return Promise.resolve([this.#cellRange() ?? []].flat());
     return name === "contents" ? this.#contents() : this.select(member(this.definition.facts, name));
   }
 
@@ -192,19 +200,32 @@ export class Resource {
     return [];
   }
 
+  #cellRange(): string | undefined {
+    const { cells } = this.definition;
+    const [range, rows] = [cells?.range, cells?.values].map((name) => member(this.#resolver.call.args, name ?? ""));
+    return typeof range === "string" ? coveredRange(range, Array.isArray(rows) ? rows : []) : undefined;
+  }
+
   /** Undefined if its address needs an argument that is absent. A query value or a header is then left out. */
   #request(name: string, definition: LookupDefinition): LookupRequest | undefined {
     const { args, links = {} } = this.#resolver.call;
     const link = Object.entries(links).find(([argument]) => args[argument] === this.id)?.[1];
-    const scope: JsonObject = { ...args, ...this.#blanks, id: this.id, link: link ?? null };
-    const fill = (template: unknown, encode: (text: string) => string = String): string | undefined => {
+    const scope: JsonObject = {
+      ...args,
+      ...this.#blanks,
+      id: this.id,
+      link: link ?? null,
+      cellRange: this.#cellRange() ?? null,
+    };
+    const fill = (template: unknown, escaped: (text: string) => string = String): string | undefined => {
       const pieces = parseTemplate(String(template)).map((piece) => {
         if (typeof piece === "string") return piece;
         const [value] = follow(
           member(scope, piece.root),
           piece.path.map((step) => ({ name: step })),
         );
-        return value === undefined ? undefined : encode(String(value));
+        const text = value === undefined ? value : piece.encoding ? encode(value, piece.encoding) : textOf(value);
+        return text === undefined ? undefined : escaped(text);
       });
       return pieces.includes(undefined) ? undefined : pieces.join("");
     };

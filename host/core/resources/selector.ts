@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject, member } from "../common/json
 /** Stands for a value that the guest chooses later. Whatever is selected from it is unknown too. */
 export const UNKNOWN = "\0";
 
-/** A member to take, or a filter on one. A filter's value is empty for "absent", and `$name` for an argument. */
+/** A member to take (`*`: each; `**`: every object at any depth), or a filter on one. A filter's value is empty for "absent", and `$name` for an argument. */
 type Step = { readonly name: string; readonly test?: { readonly equals: boolean; readonly value: string } };
 
 export interface Path {
@@ -14,7 +14,7 @@ export interface Path {
 
 type MemberOf = (object: JsonObject, name: string) => Json | undefined;
 
-const STEP = /\.([\w-]+)|\[([\w-]+)(!?)=([^\]]*)\]/g;
+const STEP = /\.([\w-]+|\*\*?)|\[([\w.-]+)(!?)=([^\]]*)\]/g;
 
 /** The alternatives of a selector. A string is a constant. */
 export function parseSelector(selector: string): (Path | string)[] {
@@ -36,9 +36,14 @@ export function follow(
 ): Json[] {
   let values = elementsOf(value);
   for (const { name, test } of steps) {
+    if (name === "**") {
+      values = descendants(values);
+      continue;
+    }
+    const path = name.split(".");
     values = values.flatMap((each) => {
       if (!isJsonObject(each)) return each === UNKNOWN ? [each] : [];
-      const found = memberOf(each, name);
+      const found = name === "*" ? Object.values(each) : memberAt(each, path, memberOf);
       if (!test) return elementsOf(found);
       if (found === UNKNOWN) return [UNKNOWN];
       const wanted = test.value.startsWith("$") ? member(args, test.value.slice(1)) : test.value;
@@ -64,6 +69,26 @@ export async function selectWith(selector: string, valuesOf: (path: Path) => Pro
     if (values.length > 0) return values;
   }
   return [];
+}
+
+function memberAt(object: JsonObject, path: readonly string[], memberOf: MemberOf): Json | undefined {
+  let value: Json | undefined = object;
+  for (const name of path) if (value !== UNKNOWN) value = isJsonObject(value) ? memberOf(value, name) : undefined;
+  return value;
+}
+
+/** Each object once, and before those inside it. Members go by name, since a server may send a map in any order. */
+function descendants(roots: readonly Json[]): Json[] {
+  const found = new Set<Json>();
+  const visit = (value: Json | undefined): void => {
+    if (value === UNKNOWN) found.add(value);
+    if (Array.isArray(value)) value.forEach(visit);
+    if (!isJsonObject(value) || found.has(value)) return;
+    found.add(value);
+    for (const name of Object.keys(value).sort()) visit(value[name]);
+  };
+  roots.forEach(visit);
+  return [...found];
 }
 
 function elementsOf(value: Json | undefined): Json[] {

@@ -63,7 +63,8 @@ export class Recorder {
   async #change(unconfirmed: boolean): Promise<Change> {
     const { resolver, text, undoable } = this.#before as { resolver: Resolver; text: string; undoable: boolean };
     const { user, account, tool, within } = resolver.call;
-    const steps = undoable ? await stepsOf(resolver, this.#replies) : undefined;
+    const finding = undoable && stepsOf(resolver, this.#replies, unconfirmed ? "unconfirmed" : "succeeded");
+    const steps = finding ? await resolver.ifKnown(finding) : undefined;
     const when = this.#stored ?? { time: new Date().toISOString(), sequence: sequence++ };
     return {
       ...this.#ids,

@@ -1,9 +1,18 @@
 // Reading bytes: downloads, exports and revisions.
 import { findFile } from "../access.ts";
+import { oneTab } from "../editors/docs/markdown.ts";
 import { DriveError, notFound } from "../errors.ts";
 import { EXPORTERS } from "../formats.ts";
 import { type Method, PAGING, page, RawReply, READ, READ_METADATA, type Request, readJson, WRITE } from "../method.ts";
-import { DOCUMENT, isNative, PRESENTATION, type Revision, SPREADSHEET, type StoredFile } from "../model.ts";
+import {
+  type Content,
+  DOCUMENT,
+  isNative,
+  PRESENTATION,
+  type Revision,
+  SPREADSHEET,
+  type StoredFile,
+} from "../model.ts";
 import { DOCX, PPTX, XLSX } from "../render.ts";
 import { checksum, userResource } from "../resources.ts";
 import { listOf, REVISION } from "../shapes.ts";
@@ -71,8 +80,7 @@ function downloadRevision(request: Request): RawReply {
   return download(request, file, revision);
 }
 
-function exported(file: StoredFile, type: string): Buffer {
-  const head = file.revisions.at(-1);
+function exported(file: StoredFile, type: string, head: Content | undefined = file.revisions.at(-1)): Buffer {
   if (!head || !(EXPORTERS[file.mimeType] || head.exports)) {
     throw new DriveError(403, "fileNotExportable", "Export only supports Docs Editors files.");
   }
@@ -94,11 +102,12 @@ function exportFile(request: Request): RawReply {
 
 /** An export link, which has no size limit. */
 function exportByLink(request: Request): RawReply {
-  const { id = "", exportFormat = "" } = request.query;
+  const { id = "", exportFormat = "", tab } = request.query;
   const file = findFile(request, "reader", id);
   if (EXPORT_PATHS[file.mimeType] !== request.url.pathname) throw notFound("File", id);
   const type = EXPORT_FORMATS[exportFormat] ?? "";
-  return deliver(request, type, exported(file, type));
+  const head = file.revisions.at(-1);
+  return deliver(request, type, exported(file, type, tab && head ? oneTab(head, tab) : head));
 }
 
 function findRevision(request: Request): [StoredFile, Revision] {
@@ -109,8 +118,8 @@ function findRevision(request: Request): [StoredFile, Revision] {
   return [file, revision];
 }
 
-function revisionResource(request: Request, { mimeType }: StoredFile, revision: Revision): object {
-  const { id, modifiedTime, keepForever, author, bytes } = revision;
+function revisionResource(request: Request, revision: Revision): object {
+  const { id, mimeType, modifiedTime, keepForever, author, bytes } = revision;
   return {
     ...{ kind: "drive#revision", id, mimeType, modifiedTime, lastModifyingUser: userResource(request, author) },
     ...(!isNative(mimeType) && { keepForever, size: String(bytes.length), md5Checksum: checksum(revision, "md5") }),
@@ -123,19 +132,19 @@ function listRevisions(request: Request): object {
     throw new DriveError(403, "revisionsNotSupported", "The file does not support revisions.");
   }
   const [found, nextPageToken] = page(request, file.revisions, 200, 1000);
-  const revisions = found.map((revision) => revisionResource(request, file, revision));
+  const revisions = found.map((revision) => revisionResource(request, revision));
   return { kind: "drive#revisionList", nextPageToken, revisions };
 }
 
 function updateRevision(request: Request): object {
-  const [file, revision] = findRevision(request);
+  const [, revision] = findRevision(request);
   const { keepForever = revision.keepForever } = readJson<Revision>(request.body, { keepForever: "boolean" });
   if (revision.keepForever && !keepForever) {
     const message = "Cannot update a revision to false that is marked as keepForever.";
     throw new DriveError(400, "illegalKeepForeverModification", message);
   }
   revision.keepForever = keepForever;
-  return revisionResource(request, file, revision);
+  return revisionResource(request, revision);
 }
 
 const ONE_REVISION = "files/{fileId}/revisions/{revisionId}";
@@ -153,7 +162,7 @@ export const CONTENT_METHODS: Method[] = [
     name: "export.link",
     route: `GET ${path}`,
     scopes: READ,
-    query: ["id", "exportFormat"],
+    query: ["id", "exportFormat", "tab"],
     handle: exportByLink,
   })),
   // The ticket is its own credential.
@@ -172,7 +181,7 @@ export const CONTENT_METHODS: Method[] = [
     route: `GET ${ONE_REVISION}`,
     scopes: READ_METADATA,
     shape: REVISION,
-    handle: (request) => revisionResource(request, ...findRevision(request)),
+    handle: (request) => revisionResource(request, findRevision(request)[1]),
   },
   { name: "revisions.update", route: `PATCH ${ONE_REVISION}`, scopes: WRITE, shape: REVISION, handle: updateRevision },
 ];

@@ -1,9 +1,10 @@
 // Between a Doc's Markdown, which Drive imports and exports, and its tabs, which the Docs API edits.
 import { lexer, type MarkedToken, type Token } from "marked";
 import { isJsonObject, type JsonObject } from "../../../core/common/json.ts";
+import { notFound } from "../../errors.ts";
 import type { Content, DocTab } from "../../model.ts";
 import { type Paragraph, paragraphEnd, runsOf, type Unit, unitsOf } from "../text.ts";
-import { mark, NORMAL, newline, type Tab, tableUnits, withoutSuggestions } from "./model.ts";
+import { allTabs, mark, NORMAL, newline, type Tab, tableUnits, withoutSuggestions } from "./model.ts";
 
 const STYLES = { strong: "bold", em: "italic", del: "strikethrough" } as const;
 const CODE = { weightedFontFamily: { fontFamily: "Courier New", weight: 400 } };
@@ -18,6 +19,13 @@ export function contentOf(document: Tab[]): Content {
   const [first] = document;
   const isOneTab = first && document.length === 1 && first.children.length === 0;
   return { document, bytes: Buffer.from(isOneTab ? exportTab(first) : markdownOf(exportTabs(document))) };
+}
+
+/** What an export link gives for `tab=`. */
+export function oneTab(content: Content, id: string): Content {
+  const tab = allTabs(tabsOf(content)).find((each) => each.id === id);
+  if (!tab) throw notFound("Tab", id);
+  return contentOf([{ ...tab, children: [] }]);
 }
 
 /** Drive's Markdown export has every tab, each under its title. */
