@@ -8,8 +8,8 @@ import { sourceFiles } from "./project.ts";
 /** The id that the template is written with. */
 const PLACEHOLDER = "my-tools";
 
-/** Copies the template into a new folder, whose name becomes the package's id. */
-export function createProject(folder: string): void {
+/** The id of a package in this folder, which is the folder's name. Throws if a project cannot start there. */
+export function newPackageId(folder: string): string {
   const id = basename(resolve(folder));
   if (!/^[a-z][a-z0-9_-]{0,63}$/.test(id)) {
     throw new SetupError(`"${id}" cannot be a package's id. Use lower-case letters, digits, - and _, as in my-tools.`);
@@ -18,19 +18,32 @@ export function createProject(folder: string): void {
   if (existsSync(folder) && readdirSync(folder).some((name) => name !== ".git")) {
     throw new SetupError(`${folder} is not empty.`);
   }
-  const template = shippedPath("templates", "package");
-  for (const source of sourceFiles(template, /\./)) {
-    // npm would drop or obey files with some of these names, so the template holds them under others.
-    const target = join(
-      folder,
-      relative(template, source)
-        .replace(/\.template$/, "")
-        .replace(/^dot\./, "."),
-    );
-    const text = readFileSync(source, "utf8").replaceAll(PLACEHOLDER, id);
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, basename(target) === "package.json" ? withDependencies(text) : text);
+  return id;
+}
+
+/** Writes a template into a new folder, with what all projects have, and any more `files`, by path. */
+export function createProject(
+  folder: string,
+  template: "package" | "generated" = "package",
+  files: ReadonlyMap<string, string> = new Map(),
+): void {
+  const id = newPackageId(folder);
+  for (const [path, text] of [...templateFiles("common", id), ...templateFiles(template, id), ...files]) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
   }
+}
+
+function templateFiles(name: string, id: string): [path: string, text: string][] {
+  const template = shippedPath("templates", name);
+  return sourceFiles(template, /\./).map((source) => {
+    // npm would drop or obey files with some of these names, so the template holds them under others.
+    const path = relative(template, source)
+      .replace(/\.template$/, "")
+      .replace(/^dot\./, ".");
+    const text = readFileSync(source, "utf8").replaceAll(PLACEHOLDER, id);
+    return [path, path === "package.json" ? withDependencies(text) : text];
+  });
 }
 
 /**
