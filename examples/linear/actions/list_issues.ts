@@ -51,7 +51,7 @@ export function run(input: Input): Output {
   let cursor: string | null = null;
   do {
     const first = min(PAGE_SIZE, input.limit - issues.length);
-    const page = list.with("first", first).with("after", cursor).send().data.issues;
+    const page: Page = list.with("first", first).with("after", cursor).send().data.issues;
     issues = issues.concat(page.nodes);
     cursor = page.pageInfo.hasNextPage && page.nodes.length > 0 ? page.pageInfo.endCursor : null;
   } while (cursor !== null && issues.length < input.limit);
