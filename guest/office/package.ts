@@ -4,5 +4,5 @@ definePackage({
   id: "office",
   name: "Office tools",
   version: "0.1.0",
-  description: "Comment, rewrite, explain formulas and write speaker notes in ONLYOFFICE, with your own model.",
+  description: "Tools for text, spreadsheets and slides in ONLYOFFICE, with your own model.",
 });

@@ -13,7 +13,7 @@ test("comment_text", async ({ task }) => {
   const timers = [];
   for (const scale of [1, 10]) {
     const [text, answer] = [SENTENCE.repeat(30 * scale), SENTENCE.repeat(10 * scale).trim()];
-    const office = await openOffice(browser, exported, { doc: { text, selection: [0, text.length] } });
+    const office = await openOffice(browser, exported, { doc: { text } });
     await office.allow(...CALL, [answer], "Allow in this document");
     timers.push(async () => {
       const start = performance.now();

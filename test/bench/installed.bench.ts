@@ -24,7 +24,7 @@ async function handshake(home: string): Promise<number> {
 
 export default async function measure(): Promise<Row[]> {
   const [full, empty] = [temporaryFolder(), temporaryFolder()];
-  // Copies of a real package of four tools, under other ids.
+  // Copies of a real package, under other ids.
   const { files } = await readCandidate("office");
   for (let count = 0; count < 20; count++) {
     const renamed = new Map(files);

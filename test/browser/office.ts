@@ -44,7 +44,14 @@ async function serve(files) {
 }
 
 export async function openOffice(browser, exported, options = {}) {
-  const { type = "word", doc = {}, helpers = false, sealed = false, start = ["ai", "toolcell"] } = options;
+  const {
+    type = "word",
+    lang = "en-EN",
+    doc = {},
+    helpers = false,
+    sealed = false,
+    start = ["ai", "toolcell"],
+  } = options;
   const files = {
     "/": pageOf(...EDITOR_SCRIPTS.map((name) => `/${name}`)),
     "/ai.html": pageOf("/v1/plugins.js", "/ai.js", "/helpers.js"),
@@ -73,12 +80,13 @@ export async function openOffice(browser, exported, options = {}) {
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   page.on("pageerror", (error) => errors.push(error.message));
-  await page.goto(`${origin}/?type=${type}`);
+  await page.goto(`${origin}/?type=${type}&lang=${lang}`);
   const load = (given) =>
     page.evaluate((given) => void Object.assign(window, { doc: documentType.load(given) }), given);
   await load(doc);
 
   const ai = (work, argument?) => page.frame("ai").evaluate(work, argument);
+  const allowed = new Set();
   const office = {
     page,
     ai,
@@ -107,6 +115,17 @@ export async function openOffice(browser, exported, options = {}) {
       ai(([name, args, script]) => Object.assign(model, { script }) && callTool(name, args), [name, args, script]),
     async allow(name: string, args, script = [], label = "Allow once") {
       return (await Promise.all([office.call(name, args, script), office.press(label)]))[0];
+    },
+    /** Calls a tool on a document of its own, and says what came of it. The tool is allowed from then on. */
+    async tryOn(doc, name: string, args, script = []) {
+      await load(doc);
+      const before = await office.steps();
+      const { error, told } = await (allowed.has(name)
+        ? office.call(name, args, script)
+        : office.allow(name, args, script, "Allow in this document"));
+      allowed.add(name);
+      const { closed, open } = await office.steps();
+      return { ...(await office.doc()), error, result: told?.result, steps: closed - before.closed + open };
     },
     /** Allows a call, and has the person do something while the model is in the middle of its answer. */
     async meanwhile(name: string, args, [first, ...rest], act) {

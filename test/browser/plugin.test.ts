@@ -10,7 +10,10 @@ beforeAll(async () => {
 afterAll(() => browser.close());
 
 const COMMENT = "office_comment_text";
-const WORD_TOOLS = [COMMENT, "office_rewrite_text"];
+const WORD_TOOLS = [
+  ...["add_picture", "comment_text", "correct_spelling", "highlight_text", "rewrite_text"],
+  ...["summarize_as_table", "summarize_document", "translate_text"],
+].map((name) => `office_${name}`);
 const EXPLAIN = { prompt: "Explain" };
 const DONE = { told: { result: { text: "Done." } } };
 const open = (options = {}) => openOffice(browser, exported, { doc: { text: "Word" }, ...options });
@@ -19,14 +22,49 @@ describe("approval", () => {
   test("shows the arguments as text, and a denied call touches nothing", async () => {
     const office = await open();
     const called = office.call(COMMENT, { prompt: "<img src=x> \u202e" }, ["Done."]);
-    const question = await office.dialogText();
-    expect(question).toContain("Allow office.comment_text?");
-    expect(question).toContain('"prompt": "<img src=x> \\u202e"');
-    expect(question).toContain("can only: read the selection, ask your model, add a comment, add a footnote\n");
+    expect((await office.dialogText()).split("\n")).toEqual([
+      'Add a comment on this text: "<img src=x> \\u202e"',
+      'It works on: "Word"',
+      "In the editor it can only read the text, add comments or footnotes and ask your model.",
+      "One Undo takes back what it changes in the document.",
+      "",
+      expect.stringContaining("Allow in this document"),
+    ]);
     await office.press("Deny");
     expect((await called).error).toContain("(approval_declined)");
     expect(await office.page.evaluate(() => editor.edits)).toBe(0);
     expect(await office.ai(() => model.prompts)).toEqual([]);
+  });
+
+  const rows = [
+    ["Name", "Sales"],
+    ["Ann", "1"],
+  ];
+  test.each([
+    ["word", { text: "One.\nTwo.\nThree." }, "rewrite_text", '3 paragraphs, from "One." to "Three."'],
+    ["word", { text: "One ‹›two.\nThree." }, "correct_spelling", '"One two."'],
+    ["word", { text: "‹One›." }, "summarize_document", "the whole document"],
+    ["cell", { rows }, "explain_formula", 'A1 of "Sheet1"'],
+    ["cell", { rows }, "fill_missing_cells", 'A1:B2 of "Sheet1"'],
+    ["slide", { slides: [{}, { title: ["Costs"] }], selection: 1 }, "retitle_slide", 'slide 2, "Costs"'],
+  ])("in the %s editor names what may change: %j, %s", async (type, doc, tool, place) => {
+    const office = await open({ type, doc });
+    const called = office.call(`office_${tool}`, tool === "rewrite_text" ? EXPLAIN : {});
+    expect(await office.dialogText()).toContain(`\nIt works on: ${place}\n`);
+    await office.page.keyboard.press("Escape");
+    expect((await called).error).toContain("(approval_declined)");
+    await eventually(() => office.dialog.count()).toBe(0);
+  });
+
+  test("is in the editor's language, and covers the text that it named", async () => {
+    const office = await open({ lang: "zh-ZH", doc: { text: "‹你好›\n再见" } });
+    const called = office.call("office_translate_text", { language: "英语" }, ["<p1>Hello</p1>"]);
+    const question = await office.dialogText();
+    expect(question).toContain('作用范围："你好"');
+    await office.person("click", 1, 1);
+    await office.press("允许一次");
+    await called;
+    expect((await office.doc()).text).toBe("Hello\n再见");
   });
 
   test("holds for one call, or for one tool while the document is open", async () => {
@@ -108,10 +146,11 @@ describe("helper files", () => {
   test("declare the tools with their examples, and run them without the bridge", async () => {
     const office = await open({ sealed: true, helpers: true });
     expect(await office.tools()).toEqual(WORD_TOOLS);
-    const [declared] = await office.ai(() => listTools());
+    const [, declared] = await office.ai(() => listTools());
     expect(declared.parameters).toMatchObject({ required: ["prompt"], properties: { type: { default: "comment" } } });
     expect(declared.examples[1].arguments).toEqual({ prompt: "Define this term", type: "footnote" });
-    for (const name of WORD_TOOLS) expect(await office.allow(name, EXPLAIN, ["Done."])).toEqual(DONE);
+    for (const name of [COMMENT, "office_rewrite_text"])
+      expect(await office.allow(name, EXPLAIN, ["Done."])).toEqual(DONE);
   });
 
   test("are not listed twice beside the bridge", async () => {

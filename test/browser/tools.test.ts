@@ -21,7 +21,7 @@ const openText = (doc = {}) => openOffice(browser, exported, { doc: { text: SELE
 describe("comment_text", () => {
   test("writes the whole answer on the text that was selected, while the person types elsewhere", async () => {
     const office = await openText();
-    const told = await office.meanwhile(COMMENT, EXPLAIN, ["\nFirst", " second"], async () => {
+    const told = await office.meanwhile(COMMENT, EXPLAIN, ["\n**First**", " second"], async () => {
       await office.person("click", 3, 8);
       await office.person("type", " Typed");
     });
@@ -69,6 +69,19 @@ describe("comment_text", () => {
     expect(await office.steps()).toEqual(NO_STEP);
   });
 
+  test("shows that it is busy, and ends when the chat is closed", async () => {
+    const office = await openText();
+    const status = () => office.page.evaluate(() => editor.status);
+    const { error } = await office.meanwhile(COMMENT, EXPLAIN, ["<p1>First", " second"], async () => {
+      await eventually(status).toEqual(["Toolcell is working… First"]);
+      await office.ai(() => delete window.chatWindow);
+      await eventually(status).toEqual([]);
+    });
+    expect(error).toContain("(cancelled)");
+    expect(await office.ai(() => AgentState.isStopped)).toBe(true);
+    expect((await office.doc()).comments).toEqual([]);
+  });
+
   test("leaves no step open when the plugin is turned off during a call", async () => {
     const office = await openText();
     const { error } = await office.meanwhile(COMMENT, EXPLAIN, ["First"], () => office.stop("toolcell"));
@@ -81,6 +94,7 @@ describe("comment_text", () => {
     ["no model is chosen", {}, null, /no model is chosen.*model_failed/],
     ["the answer is blank", {}, [" \n"], /empty.*model_failed/],
     ["there is no word at the cursor", { text: TEXT.replace("\n\n", "\n‹›\n") }, ["A"], /nothing_selected/],
+    ["a picture is selected", { picture: { x: 0 } }, ["A"], /nothing_selected/],
     ["the cursor is where no footnote can go", { inHeader: true }, ["A"], /editor_refused/],
   ])("changes nothing and says why when %s", async (_, doc, script, reason) => {
     const office = await openText(doc);
@@ -160,6 +174,25 @@ describe("rewrite_text", () => {
       ["[Teh manual](m) is *grate*.", "The manual is great.", "[The manual](m) is *great*."],
       ["Read [the manual](m) first.", "Lies zuerst das Handbuch.", /link on "the manual".*answer_does_not_fit/],
     ]));
+
+  test("takes paragraphs, links and formatting from the answer's tags", async () => {
+    const office = await expectRewrites([
+      [TABLE, "Here it is:\n<p1>Nom</p1> | <p2>Âge</p2>\n<p3>Ann</p3> | <p4>31</p4>", "|Nom|Âge|\n|Ann|31|"],
+      [TABLE, "<p1>Name | Age</p1>\n<p3>Ann | 31</p3>", /nothing in place of "Age".*answer_does_not_fit/],
+      [LIST, "<p1>A.</p1><p1>B.</p1><p3>C.</p3><p3>D.</p3>", "- A.\n- B.\n- C.\n- D."],
+      [LIST, "<p1>A.</p1><p2>B", /not closed.*answer_does_not_fit/],
+      ["# Title\nOne.\nTwo.", "<p2>Un</p2><p3>Deux</p3>", "Un\nDeux"],
+      ["Read it *first*.", "Lies es zuerst.", /formatting of "first".*answer_does_not_fit/],
+      [
+        "Read [the manual](m) *first*, $x²$ then^ go.",
+        "<p1>Lies <f2>zuerst</f2> <a1>das Handbuch</a1>, <x3>x²</x3> dann<x4/> geh.</p1>",
+        "Lies *zuerst* [das Handbuch](m), $x²$ dann^ geh.",
+      ],
+    ]);
+    expect(await office.ai(() => model.prompts.at(-1))).toMatch(
+      /\n<p1>Read <a1>the manual<\/a1> <f2>first<\/f2>, <x3>x²<\/x3> then<x4><\/x4> go.<\/p1>$/,
+    );
+  });
 
   test("joins and adds paragraphs and list items, and leaves none empty", () =>
     expectRewrites([
@@ -244,7 +277,7 @@ describe("explain_formula", () => {
 
 describe("write_speaker_notes", () => {
   const NOTES = "office_write_speaker_notes";
-  const slides = [{ shapes: ["Results", "", "Up\nAgain"], table: [["Q1", "12"]], notes: ["Smile."] }, {}];
+  const slides = [{ title: ["Results"], shapes: [["Up", "Again"]], table: [["Q1", "12"]], notes: ["Smile."] }, {}];
   const openSlides = () => openOffice(browser, exported, { type: "slide", doc: { slides } });
 
   test("reads shapes and tables, and adds to the notes of the slide that was current at the start", async () => {

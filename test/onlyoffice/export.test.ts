@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { EDITOR_SERVICES } from "../../host/frontends/onlyoffice/services/index.ts";
 import { createHost } from "../../host/index.ts";
 import { temporaryFolder, toolcell } from "../support/cli.ts";
 
@@ -26,13 +27,15 @@ test("writes a plugin and helper files by editor, and sends tools that need a cr
   expect(stdout).toMatch(
     /need a credential.*google-drive\.trash_file.*MCP.*export mcp onlyoffice --package google-drive/s,
   );
-  expect(filesIn(out)).toEqual([
-    "helpers/cell/office_explain_formula.js",
-    "helpers/slide/office_write_speaker_notes.js",
-    "helpers/word/office_comment_text.js",
-    "helpers/word/office_rewrite_text.js",
-    "office.plugin",
-  ]);
+  expect(filesIn(out)).toHaveLength(readdirSync("guest/office/actions").length + 1);
+  expect(filesIn(out)).toEqual(
+    expect.arrayContaining([
+      "helpers/cell/office_explain_formula.js",
+      "helpers/slide/office_write_speaker_notes.js",
+      "helpers/word/office_comment_text.js",
+      "office.plugin",
+    ]),
+  );
 
   const plugin = unzipSync(readFileSync(join(out, "office.plugin")));
   expect(JSON.parse(Buffer.from(plugin["config.json"]).toString())).toMatchObject({
@@ -69,7 +72,18 @@ test("outside an editor the tools are not listed, and say what they need", async
   const host = await createHost({ packages: ["office"], approve: () => true });
   expect(host.tools()).toEqual([]);
   expect(await host.invoke("office.comment_text", { prompt: "Explain" })).toMatchObject({
-    error: { code: "service_unavailable", message: expect.stringContaining("editor") },
+    error: { code: "service_unavailable", message: expect.stringContaining("an editor") },
   });
   await host.close();
+});
+
+test("the shipped tools use every general service between them", () => {
+  const { tools } = JSON.parse(readFileSync("dist/packages/office/toolcell.json", "utf8"));
+  const used = Object.values(tools).flatMap((tool) =>
+    Object.keys(tool.services).map((alias) => EDITOR_SERVICES[alias]),
+  );
+  const unused = Object.entries(EDITOR_SERVICES).filter(
+    ([, service]) => !service.general && !used.some((it) => it === service || it.general === service),
+  );
+  expect(unused.map(([alias]) => alias)).toEqual([]);
 });

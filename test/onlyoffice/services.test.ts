@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { Draft } from "../../host/frontends/onlyoffice/worker/draft.ts";
-import { servicesIn } from "../../host/frontends/onlyoffice/worker/services.ts";
+import { Draft } from "../../host/frontends/onlyoffice/services/draft.ts";
+import { servicesIn } from "../../host/frontends/onlyoffice/services/index.ts";
 import { puppet } from "../support/puppet.ts";
 
 beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
@@ -15,7 +15,7 @@ async function inEditor(script, { chunks = [], gapMs = 10, streams = true } = {}
   const page = {
     stopModel: async () => void done.push("stop"),
     run: async () => ({ value: { selection: [{ paragraph: { spans: [{ text: "Word" }] }, start: 0, end: 4 }] } }),
-    async askModel(_prompt, onChunk) {
+    async askModel(_medium, _prompt, onChunk) {
       for (const chunk of chunks) await sleep(gapMs).then(() => streams && onChunk(chunk));
       return { text: chunks.join("") };
     },
@@ -28,7 +28,7 @@ async function inEditor(script, { chunks = [], gapMs = 10, streams = true } = {}
     );
   };
   const tool = { credentials: [], services: Object.fromEntries(ALIASES.map((alias) => [alias, {}])) };
-  const draft = await Draft.start(page);
+  const draft = await Draft.start(page, "selection");
   let result;
   puppet(guest, { tool, services: servicesIn("word", page, () => draft) })
     .run({})

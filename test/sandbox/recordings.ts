@@ -85,8 +85,16 @@ function seedFor(drive: DriveSimulator, folder: string, example: Record<string, 
   };
 }
 
-/** Stands in for the editor and the model, which exist only in ONLYOFFICE. */
-const OFFICE_SERVICE = { writes: false, run: async () => ({ text: 'A "naïve"\nanswer 😀', done: true }) };
+const ANSWER = {
+  ...{ heading: 'A "naïve"\nanswer 😀', title: "Title", points: ["One"], phrases: ["One"], rows: [["A"], ["1"]] },
+  ...{ formula: "=A1", reason: "A typo", values: {}, slides: [{ title: "Title" }] },
+};
+const CELLS = { sheet: "Sheet1", address: "A1", rows: [[{ address: "A1", text: "Sales", value: "Sales" }]] };
+/** Stands in for the editor and the model, which exist only in ONLYOFFICE, with a reply that suits every tool. */
+const OFFICE_SERVICE = {
+  writes: false,
+  run: async () => ({ text: JSON.stringify(ANSWER), done: true, image: "image-1", ...CELLS }),
+};
 
 /** Calls a package's tools against the simulator, with Node's services. */
 export async function startRecorder(source: Package) {

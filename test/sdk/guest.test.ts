@@ -329,7 +329,7 @@ test("a service is handed the unsent request", () => {
   guest.host.toolInvoke = (alias, params) => JSON.stringify(`${alias} ${params}`);
   const url = "https://api.example.com/files/a?fields=id,name,mimeType&all=true";
   const { answer } = JSON.parse(guest.run("delegate", '{"file_id":"a"}'));
-  expect(answer).toBe(`helper.run {"request":{"method":"GET","url":"${url}","headers":{}}}`);
+  expect(answer).toBe(`documents {"request":{"method":"GET","url":"${url}","headers":{}}}`);
 });
 
 test("a reused instance keeps no state, and a long list or upload fits in 10 MiB", () => {

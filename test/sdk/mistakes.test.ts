@@ -116,6 +116,14 @@ test.each([
   expect(readdirSync(out)).toEqual([]);
 });
 
+test.each([
+  ['services: { "editor.read_mind": {} },', 'There is no service "editor.read_mind". There are: documents,'],
+  ['services: { "text.read": {}, "sheet.read": {} },', "No host has all of text.read, sheet.read."],
+])("an action with %s does not build", async (services, words) => {
+  const folder = project(ACTION.replace("examples:", `${services} examples:`));
+  await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(`actions/get.ts:1: ${words}`);
+});
+
 test("a mistake in package.ts is reported at its member", async () => {
   const folder = project(ACTION, PACKAGE.replace("example.com", "example.com/v1"));
   await expect(buildPackage(folder, temporaryFolder())).rejects.toThrow(/^package\.ts:4: "origin"/);

@@ -114,7 +114,7 @@ describe("what the build writes", () => {
     expect(Object.keys(tools["sample.move"].routes)).toEqual(["update", "current"]);
     expect(Object.keys(tools["sample.list"].routes)).toEqual(["list"]);
     expect(tools["sample.echo"]).toEqual({ routes: {} });
-    expect(tools["sample.delegate"].services).toEqual({ "helper.run": { id: "{file_id}" } });
+    expect(tools["sample.delegate"].services).toEqual({ documents: { id: "{file_id}" } });
     expect(tools["sample.upload"].withheld).toEqual(["content"]);
     expect(tools["sample.move"]).toMatchObject({ sensitive: true, ids: { file_id: "file" } });
   });

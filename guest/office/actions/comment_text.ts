@@ -1,6 +1,6 @@
 import { action } from "toolcell/guest/sdk";
-import { addComment, addFootnote, readSelection } from "toolcell/guest/sdk/services/editor";
-import { ask } from "toolcell/guest/sdk/services/model";
+import { askText } from "toolcell/guest/sdk/services/model";
+import { comment, footnote, read, selection } from "toolcell/guest/sdk/services/text";
 import { Written } from "../written";
 
 class Input {
@@ -12,6 +12,7 @@ class Input {
 
 action({
   effects: ["external_write"],
+  preview: [{ text: "Add a {type} on this text: {prompt}" }],
   examples: [
     { prompt: "What does this passage mean?", arguments: { prompt: "Explain this passage" } },
     { prompt: "Define this term in a footnote", arguments: { prompt: "Define this term", type: "footnote" } },
@@ -20,10 +21,8 @@ action({
 
 /** Add a comment or a footnote about the selected text, or else the word at the cursor. */
 export function run(input: Input): Written {
-  const answer = ask(`${input.prompt}:\n${readSelection()}`);
-  while (!answer.done) {
-    if (input.type === "footnote") addFootnote(answer.next());
-    else addComment(answer.next());
-  }
-  return { text: answer.whole() };
+  const text = askText(`Answer in plain text.\n${input.prompt}:\n${read(selection())}`);
+  if (input.type === "footnote") footnote(selection(), text);
+  else comment(selection(), text);
+  return { text };
 }

@@ -1,6 +1,6 @@
 import { action } from "toolcell/guest/sdk";
 import { addCellComment, readFormula } from "toolcell/guest/sdk/services/editor";
-import { ask } from "toolcell/guest/sdk/services/model";
+import { askText } from "toolcell/guest/sdk/services/model";
 import { Written } from "../written";
 
 class Input {
@@ -10,6 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
+  preview: [{ text: "Explain the active cell's formula in a comment" }],
   examples: [
     { prompt: "What does this formula do?", arguments: {} },
     { prompt: "Why does this give #N/A?", arguments: { prompt: "Explain why this formula may give #N/A" } },
@@ -18,7 +19,7 @@ action({
 
 /** Explain the selected cell's formula in a comment on that cell. */
 export function run(input: Input): Written {
-  const answer = ask(`Answer in plain text.\n${input.prompt}:\n${readFormula()}`);
-  while (!answer.done) addCellComment(answer.next());
-  return { text: answer.whole() };
+  const text = askText(`Answer in plain text.\n${input.prompt}:\n${readFormula()}`);
+  addCellComment(text);
+  return { text };
 }

@@ -1,6 +1,6 @@
 import { action } from "toolcell/guest/sdk";
 import { addNotes, readSlide } from "toolcell/guest/sdk/services/editor";
-import { ask } from "toolcell/guest/sdk/services/model";
+import { askText } from "toolcell/guest/sdk/services/model";
 import { Written } from "../written";
 
 class Input {
@@ -10,6 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
+  preview: [{ text: "Add speaker notes to this slide" }],
   examples: [
     { prompt: "Write my notes for this slide", arguments: {} },
     { prompt: "Give me three talking points", arguments: { prompt: "Write three talking points for this slide" } },
@@ -18,7 +19,7 @@ action({
 
 /** Write speaker notes for the current slide, after any that it has. */
 export function run(input: Input): Written {
-  const answer = ask(`Answer with the notes alone, as plain text.\n${input.prompt}:\n${readSlide()}`);
-  while (!answer.done) addNotes(answer.next());
-  return { text: answer.whole() };
+  const text = askText(`Answer with the notes alone, as plain text.\n${input.prompt}:\n${readSlide()}`);
+  addNotes(text);
+  return { text };
 }

@@ -1,4 +1,4 @@
-// The document that is open in ONLYOFFICE. An action is given only the services that it calls from here.
+// Shorthands for the selection in ONLYOFFICE. text.ts, sheet.ts and slides.ts can do all of this and more.
 // A call works on what was selected at its start. Its changes are made when it has succeeded, as one undo step.
 import { Empty, service } from "../index";
 

@@ -7,6 +7,7 @@ import { compileComponent } from "./compile/component.ts";
 import { componentPath, documentsOf } from "./emit/documents.ts";
 import { readPackageSource } from "./read/package.ts";
 import { Sources } from "./read/sources.ts";
+import { checkServices } from "./services.ts";
 import { loadToolchain } from "./toolchain.ts";
 
 export interface BuildOptions {
@@ -40,6 +41,7 @@ export async function buildPackage(
   const toolchain = await loadToolchain(projectDir);
   const sources = new Sources(projectDir, toolchain);
   const model = readPackageSource(projectDir, sources);
+  for (const action of model.actions) checkServices(action);
   const component = await compileComponent({ toolchain, projectDir, sources, model, debug: options.debug ?? false });
   const files = new Map([...documentsOf(model)].map(([path, text]) => [path, encodeText(text)]));
   files.set(componentPath(model.options), component);

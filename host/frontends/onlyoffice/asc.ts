@@ -12,7 +12,7 @@ export interface AscGlobal {
   scope: object;
   PluginWindow: new () => PluginWindow;
   readonly plugin: {
-    readonly info: { readonly editorType: string };
+    readonly info: { readonly editorType: string; readonly lang?: string };
     init(): void;
     button(index: number, windowId?: string): void;
     callCommand(command: object, close: false, recalculate: true, done: (result: never) => void): void;

@@ -16,6 +16,21 @@ export function areaOf(sheet: string, address: string): Area | undefined {
   return top < 0 || bottom > LAST_ROW || right > LAST_COLUMN ? undefined : { sheet, top, left, bottom, right };
 }
 
+export function addressOf({ top, left, bottom, right }: Area): string {
+  const [first, last] = [`${lettersOf(left)}${top + 1}`, `${lettersOf(right)}${bottom + 1}`];
+  return first === last ? first : `${first}:${last}`;
+}
+
+export function contains(outer: Area, { sheet, top, left, bottom, right }: Area): boolean {
+  return (
+    sheet === outer.sheet && top >= outer.top && left >= outer.left && bottom <= outer.bottom && right <= outer.right
+  );
+}
+
+function lettersOf(column: number): string {
+  return column < 0 ? "" : lettersOf(Math.floor(column / 26) - 1) + String.fromCharCode(65 + (column % 26));
+}
+
 function columnOf(letters: string): number {
   return Array.from(letters).reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }

@@ -1,4 +1,20 @@
 // The data that passes between the worker and the code that runs in the editor: snapshots out, changes in.
+import type {
+  Arrangement,
+  CellFormat,
+  Placeholder,
+  Rule,
+  Scope,
+  SheetBlock,
+  SlideArrangement,
+  SlideBlock,
+  SlideFormat,
+  TextBlock,
+  TextFormat,
+} from "./schemas.ts";
+
+/** How many cells can be read, written or put in a table at once. */
+export const MAX_CELLS = 20_000;
 
 /** Stands for an equation, picture, field, content control or footnote mark in a paragraph's text. */
 export const OBJECT = "\ufffc";
@@ -35,6 +51,8 @@ export interface Slice {
 export interface TextSnapshot {
   /** One empty slice if there is only a cursor, and none if a picture is selected. */
   readonly selection: readonly Slice[];
+  /** The whole body, for a tool that may touch it. */
+  readonly paragraphs?: readonly Paragraph[];
 }
 
 /** Rows and columns count from 0, and `bottom` and `right` are inside. */
@@ -62,16 +80,26 @@ export interface Grid {
 
 export interface SheetSnapshot {
   readonly activeCell: Grid;
+  readonly selection: Grid;
+  /** The selection or, if that is one cell, the table of filled cells around it. */
+  readonly surroundings: Grid;
 }
 
 export interface Slide {
   /** It stays the same when the slide moves. */
   readonly id: string;
+  readonly number: number;
+  readonly title: string;
+  readonly body: string;
+  /** Of all its shapes and tables. */
   readonly text: string;
+  readonly notes: string;
 }
 
 export interface SlidesSnapshot {
   readonly current: Slide | undefined;
+  /** All of them, for a tool that may touch them. */
+  readonly slides?: readonly Slide[];
 }
 
 /** A character of a rewritten passage: the index of its slice, and its offset in that paragraph. */
@@ -102,15 +130,32 @@ export interface ParagraphRewrite {
 
 export type TextChange = { readonly slices: readonly Slice[] } & (
   | { readonly kind: "comment" | "footnote"; readonly text: string }
-  | { readonly kind: "rewrite"; readonly paragraphs: readonly ParagraphRewrite[] }
+  | { readonly kind: "rewrite"; readonly paragraphs: readonly ParagraphRewrite[]; readonly track: boolean }
+  | { readonly kind: "insert"; readonly where: "before" | "after"; readonly blocks: readonly TextBlock[] }
+  | { readonly kind: "format"; readonly format: TextFormat }
 );
 
+/** `expect` changes nothing: it has the other changes depend on cells that the call has seen. */
 export type SheetChange = { readonly area: Area } & (
   | { readonly kind: "expect"; readonly rows: Grid["rows"] }
+  | { readonly kind: "write"; readonly typed: string; readonly mayReplace: boolean }
   | { readonly kind: "comment"; readonly text: string }
+  | { readonly kind: "insert"; readonly blocks: readonly SheetBlock[] }
+  | { readonly kind: "format"; readonly format: CellFormat }
+  | { readonly kind: "rule"; readonly rule: Rule }
+  | { readonly kind: "arrange"; readonly arrangement: Arrangement }
 );
 
-export type SlideChange = { readonly slide: string } & { readonly kind: "notes"; readonly text: string };
+export type NewSlide = Extract<SlideArrangement, { kind: "add" }>["slides"][number];
+
+export type SlideChange = { readonly slide: Slide } & (
+  | { readonly kind: "notes"; readonly text: string }
+  | { readonly kind: "write"; readonly placeholder: Placeholder; readonly text: string }
+  | { readonly kind: "insert"; readonly blocks: readonly SlideBlock[] }
+  | { readonly kind: "format"; readonly format: SlideFormat }
+  | { readonly kind: "add"; readonly slides: readonly NewSlide[] }
+  | { readonly kind: "duplicate" | "delete" }
+);
 
 export interface Snapshots {
   readonly word: TextSnapshot;
@@ -128,7 +173,8 @@ export const EDITORS = ["word", "cell", "slide"] as const;
 export type Editor = (typeof EDITORS)[number];
 
 export type Command =
-  | { readonly type: "snapshot" }
+  | { readonly type: "snapshot"; readonly scope: Scope }
+  | { readonly type: "cells"; readonly area: Area }
   | { readonly type: "commit"; readonly changes: readonly Changes[Editor][]; readonly author: string };
 
 export type CommandResult =
@@ -142,4 +188,8 @@ export type CommandResult =
 
 export function textOf({ spans }: Paragraph): string {
   return spans.map((span) => span.text).join("");
+}
+
+export function wholeSlice(paragraph: Paragraph): Slice {
+  return { paragraph, start: 0, end: Array.from(textOf(paragraph)).length };
 }

@@ -6,8 +6,8 @@ import { portableSchema } from "../functions/schema.ts";
 import { functionDefinition } from "../functions/toolset.ts";
 import { EDITORS } from "./document.ts";
 import type { OfferedTool, Page } from "./protocol.ts";
-import type { Draft } from "./worker/draft.ts";
-import { servicesIn } from "./worker/services.ts";
+import type { Draft } from "./services/draft.ts";
+import { servicesIn } from "./services/index.ts";
 
 export function needsAccount(tool: ToolDefinition): boolean {
   return tool.credentials.some((need) => need.required);

@@ -29,6 +29,8 @@ export interface ExportedPackage {
   readonly tools: readonly OfferedTool[];
 }
 
+export type Medium = "text" | "image";
+/** An image is a `data:` URL. */
 export type ModelReply = { readonly text: string } | { readonly error: string };
 
 /** Messages from the AI plugin's frame. Any plugin can hear and send them, so none carries an approval. */
@@ -43,7 +45,7 @@ export type ToAgent =
   | { readonly type: "hello" }
   | { readonly type: "pong"; readonly id: string }
   | { readonly type: "result"; readonly id: string; readonly result: Result }
-  | { readonly type: "ask"; readonly id: string; readonly prompt: string }
+  | { readonly type: "ask"; readonly id: string; readonly medium: Medium; readonly prompt: string }
   | { readonly type: "stop"; readonly id: string };
 
 export function eventName(packageId: string, to: "plugin" | "agent"): string {
@@ -61,6 +63,6 @@ export interface Page {
   /** Runs a command in the editor. A commit is one undo step, which is taken back if it fails. */
   run(command: Command): Promise<CommandResult>;
   /** Resolves with the whole answer. A model that does not stream gives no chunks. */
-  askModel(prompt: string, onChunk: (text: string) => void): Promise<ModelReply>;
+  askModel(medium: Medium, prompt: string, onChunk: (text: string) => void): Promise<ModelReply>;
   stopModel(): Promise<void>;
 }

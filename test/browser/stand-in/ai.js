@@ -16,6 +16,10 @@ class Request {
   setErrorHandler(handler) {
     this.onError = handler;
   }
+  async imageGenerationRequest(prompt) {
+    model.prompts.push(prompt);
+    return model.script[0] ?? Object.assign(document.createElement("canvas"), { width: 4, height: 2 }).toDataURL();
+  }
   /** Like the real one, it gives the text so far however the answer ended. */
   async chatRequest(content, block, onChunk) {
     if (block !== false) throw new Error("A blocked editor runs no commands.");
@@ -43,7 +47,7 @@ const testProvider = { url: "https://model.example", getChatCompletionsResult: (
 
 window.AI = {
   Models: ["from the integrator"],
-  ActionType: { Chat: "Chat" },
+  ActionType: { Chat: "Chat", ImageGeneration: "ImageGeneration" },
   Request: { create: () => (model.script ? new Request() : null) },
   Storage: {
     getProvider: (name) => (name.url ? name : testProvider),
@@ -52,6 +56,8 @@ window.AI = {
   },
 };
 
+/** The real plugin deletes this when the chat is closed, and lets its agent run on. */
+window.chatWindow = {};
 window.AgentState = { isStopped: false, tools: null };
 window.listTools = () => {
   AgentState.tools ??= EditorHelper.getTools();

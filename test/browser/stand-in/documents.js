@@ -13,3 +13,11 @@ window.recorder = (subject, names, result = () => true) =>
       },
     ]),
   );
+
+/** A drawing is known by its `name`. A picture must be data, or the editor would fetch it. */
+window.drawingNamed = (name) => ({ name, ...recorder(() => name, "SetTitle SetPosition SetSize") });
+window.pictureOf = (url, width, height) => `${url.split(";")[0]} ${width / 36_000}x${height / 36_000}`;
+window.drawingApi = {
+  CreateImage: (...args) => drawingNamed(pictureOf(...args)),
+  CreateChart: (type, values, names, categories) => drawingNamed(`${type} of ${names}: ${categories} ${values}`),
+};

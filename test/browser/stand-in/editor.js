@@ -5,7 +5,17 @@ const plugins = new Map();
 const dialogs = new Map();
 
 /** `undo` has the document before each step, and `groups` before each open one. */
-window.editor = { undo: [], groups: [], blocked: false, edits: 0, commands: [], events: [], plugins, dialogs };
+window.editor = {
+  undo: [],
+  groups: [],
+  blocked: false,
+  status: [],
+  edits: 0,
+  commands: [],
+  events: [],
+  plugins,
+  dialogs,
+};
 
 const contentOf = ({ selection: _selection, cursorLink: _link, ...content }) => JSON.stringify(content);
 const post = (frame, message) => frame?.contentWindow?.postMessage(JSON.stringify(message), "*");
@@ -35,10 +45,12 @@ function runCommand({ source, scope }) {
 }
 
 const methods = {
-  StartAction(_plugin, type) {
+  StartAction(_plugin, type, label) {
+    if (type === "Information") editor.status.push(label);
     if (type === "GroupActions") editor.groups.push(structuredClone(doc));
   },
-  EndAction(_plugin, type, _label, cancel) {
+  EndAction(_plugin, type, label, cancel) {
+    if (type === "Information") editor.status = editor.status.filter((shown) => shown !== label);
     const before = type === "GroupActions" && editor.groups.pop();
     if (before && cancel) window.doc = before;
     else if (before) noteChange(before);
@@ -71,7 +83,7 @@ window.addEventListener("message", ({ source, data }) => {
   if (!sender) return;
   const message = JSON.parse(data);
   const reply = (type, value) => post(sender.frame, { type, value });
-  if (message.type === "loaded") reply("init", { editorType });
+  if (message.type === "loaded") reply("init", { editorType, lang: new URLSearchParams(location.search).get("lang") });
   if (message.type === "listen") sender.events.add(message.name);
   if (message.type === "method") reply("returned", methods[message.name](sender, ...message.args));
   if (message.type === "command") reply("commanded", runCommand(message));

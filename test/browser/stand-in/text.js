@@ -163,6 +163,19 @@
     return {
       paragraph,
       ...identified(paragraph.id),
+      ...recorder(() => textIn(paragraph), "SetJc"),
+      GetClassType: () => "paragraph",
+      GetPosInParent: () => (paragraph.cell ? 0 : body().findIndex(([first]) => first === paragraph)),
+      GetParentTable: () => (paragraph.cell ? tableApi(body().find((block) => block.includes(paragraph))) : null),
+      SetNumbering: () => Object.assign(paragraph, { prefix: "- " }),
+      SetStyle: (style) => Object.assign(paragraph, { prefix: style.GetName().startsWith("Heading") ? "# " : "" }),
+      AddPageBreak: () => paragraph.items.push({ char: "<page>" }),
+      AddDrawing: (drawing) => paragraph.items.push({ char: `<${drawing.name}>` }),
+      AddText(text) {
+        const items = Array.from(text, (char) => ({ char }));
+        paragraph.items.push(...items);
+        return { SetBold: (bold) => items.map((item) => Object.assign(item, { bold })) };
+      },
       ...parentApi(() => elementsOf(paragraph).map(elementApi)),
       ToJSON: () => JSON.stringify({ content: elementsOf(paragraph).map(jsonOf) }),
       GetRange: () => rangeApi(start(), [indexOf(paragraph), paragraph.items.length], positionOf(start())),
@@ -175,6 +188,37 @@
     };
   }
 
+  const textIn = ({ items }) => items.map(({ char }) => char).join("");
+
+  /** The paragraphs of each block of the body: its one, or a table's cells. */
+  function body() {
+    const blocks = [];
+    for (const paragraph of doc.paragraphs) {
+      if (paragraph.cell && blocks.at(-1)?.[0].cell) blocks.at(-1).push(paragraph);
+      else blocks.push([paragraph]);
+    }
+    return blocks;
+  }
+
+  function tableApi(paragraphs) {
+    const rows = [...new Set(paragraphs.map(({ row }) => row))].map((id) => paragraphs.filter(({ row }) => row === id));
+    const cellApi = (paragraph) => ({ GetContent: () => parentApi(() => [paragraphApi(paragraph)]) });
+    const sides = ["Top", "Bottom", "Left", "Right", "InsideH", "InsideV"];
+    return {
+      paragraphs,
+      ...Object.fromEntries(
+        ["SetWidth", ...sides.map((side) => `SetTableBorder${side}`)].map((name) => [name, () => true]),
+      ),
+      GetClassType: () => "table",
+      GetInternalId: () => `table ${paragraphs[0].id}`,
+      GetPosInParent: () => body().findIndex(([first]) => first === paragraphs[0]),
+      GetParentTable: () => null,
+      GetParentContentControl: () => null,
+      GetRow: (at) =>
+        rows[at] && { GetCellsCount: () => rows[at].length, GetCell: (column) => cellApi(rows[at][column]) },
+    };
+  }
+
   const cursor = () => ({ paragraph: doc.paragraphs[doc.selection[1][0]], at: doc.selection[1][1] });
   const isCursor = () => positionOf(doc.selection[0]) === positionOf(doc.selection[1]);
   /** Past the end of the last paragraph there is still its mark. */
@@ -184,13 +228,24 @@
   }
 
   const textDocument = {
+    ...parentApi(() => body().map((block) => (block[0].cell ? tableApi(block) : paragraphApi(block[0])))),
+    GetRange: () => rangeApi([0, 0], pointOf(Infinity)),
+    GetAllStyles: () => ["Normal", "Heading 1", "Heading 2"].map((name) => ({ GetName: () => name })),
+    CreateNumbering: () => ({ GetLevel: () => ({}) }),
+    SetAssistantTrackRevisions: (tracking) => Object.assign(doc, { tracking }),
+    AddElement: (at, block) =>
+      doc.paragraphs.splice(body().slice(0, at).flat().length, 0, ...(block.paragraphs ?? [block.paragraph])),
     // Without a selection, the editor gives an empty range that is not at the cursor.
     GetRangeBySelect: () =>
-      isCursor()
-        ? rangeApi([0, 0], [0, 0])
-        : rangeApi(...[...doc.selection].sort((a, b) => positionOf(a) - positionOf(b))),
+      doc.picture
+        ? null
+        : isCursor()
+          ? rangeApi([0, 0], [0, 0])
+          : rangeApi(...[...doc.selection].sort((a, b) => positionOf(a) - positionOf(b))),
     GetCurrentParagraph: () => paragraphApi(cursor().paragraph),
-    MoveCursorRight: (count) => extendSelection(count),
+    GetSelectedDrawings: () => (doc.picture ? [{}] : []),
+    // It is the arrow key, which moves a selected picture.
+    MoveCursorRight: (count) => (doc.picture ? doc.picture.x++ : extendSelection(count)),
     MoveCursorLeft: (count) => extendSelection(-count),
     InsertContent([{ paragraph: holder }]) {
       const { paragraph, at } = cursor();
@@ -219,6 +274,14 @@
       paragraphApi(doc.paragraphs.find((it) => it.id === id) ?? doc.deleted.find((it) => it.id === id)),
     CreateParagraph: () => paragraphApi(newParagraph()),
     CreateRun: () => looseRun(),
+    ...drawingApi,
+    CreateInlineLvlSdt: () => ({ items: [{ char: "<text>" }] }),
+    CreateCheckBoxContentControl: () => ({ items: [{ char: "<checkbox>" }] }),
+    CreateDropDownListContentControl: (choices) => ({ items: [{ char: `<${choices.map(({ value }) => value)}>` }] }),
+    CreateTable(columns, rows) {
+      const cell = (_, index) => newParagraph({ row: `new ${Math.floor(index / columns)}`, cell: `new ${index}` });
+      return tableApi(Array.from({ length: columns * rows }, cell));
+    },
     FromJSON(json) {
       const { value, content } = JSON.parse(json);
       return { items: content[0].items.map((item) => ({ ...item, link: value })), GetElement: () => looseRun() };

@@ -18,11 +18,12 @@ interface ProviderReply {
 interface ModelRequest {
   modelUI: { readonly name: string; readonly provider: string | Provider };
   setErrorHandler(handler: (error: { message?: string }) => void): void;
+  imageGenerationRequest(prompt: string, block: false): Promise<string | undefined>;
   chatRequest(messages: object[], block: false, onChunk: (text: string) => boolean): Promise<string | undefined>;
 }
 
 declare const AI: {
-  readonly ActionType: { readonly Chat: string };
+  readonly ActionType: { readonly Chat: string; readonly ImageGeneration: string };
   readonly Request: { create(action: string, quietly: true): ModelRequest | null };
   readonly Storage: { getProvider(nameOrProvider: string | Provider): Provider | null };
 };
@@ -37,17 +38,31 @@ export function chatModelName(): string | undefined {
 export async function askModel(prompt: string, onChunk: (text: string) => boolean): Promise<ModelReply> {
   const request = AI.Request.create(AI.ActionType.Chat, true);
   if (!request) return { error: "no model is chosen for the chatbot in the AI plugin's settings" };
+  const error = watchErrors(request);
+  const finishReason = watchFinishReason(request);
+  // The AI plugin would cut a long string into parts, of which the model sees only the last. It sends a list whole.
+  const text = await request.chatRequest([{ role: "user", content: prompt }], false, onChunk);
+  if (text === undefined) return { error: error() };
+  const reason = finishReason();
+  if (reason === null) return { error: "its answer broke off" };
+  return reason && CUT_SHORT.test(reason) ? { error: `its answer was cut short (${reason})` } : { text };
+}
+
+export async function drawImage(prompt: string): Promise<ModelReply> {
+  const request = AI.Request.create(AI.ActionType.ImageGeneration, true);
+  if (!request) return { error: "no model is chosen for images in the AI plugin's settings" };
+  const error = watchErrors(request);
+  const text = await request.imageGenerationRequest(prompt, false);
+  return text ? { text } : { error: error() };
+}
+
+/** A request that fails gives undefined, and tells only its error handler why. */
+function watchErrors(request: ModelRequest): () => string {
   let error = "its reply could not be read";
   request.setErrorHandler((failure) => {
     error = failure.message || "its provider gave no reason";
   });
-  const finishReason = watchFinishReason(request);
-  // The AI plugin would cut a long string into parts, of which the model sees only the last. It sends a list whole.
-  const text = await request.chatRequest([{ role: "user", content: prompt }], false, onChunk);
-  if (text === undefined) return { error };
-  const reason = finishReason();
-  if (reason === null) return { error: "its answer broke off" };
-  return reason && CUT_SHORT.test(reason) ? { error: `its answer was cut short (${reason})` } : { text };
+  return () => error;
 }
 
 /** The AI plugin drops the reason, so this gives the one request a provider that notes it. */

@@ -5,12 +5,18 @@ import type { Result } from "../../../core/call/host.ts";
 import type { Json } from "../../../core/common/json.ts";
 import type { AscGlobal } from "../asc.ts";
 import { eventName, type ModelReply, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
-import { askModel, chatModelName } from "./ask-model.ts";
+import { askModel, chatModelName, drawImage } from "./ask-model.ts";
+import { Status } from "./status.ts";
 
 declare const Asc: AscGlobal;
-declare const window: { toolcellLinks?: Map<string, Link>; readonly AgentState?: { readonly isStopped: boolean } };
+declare const window: {
+  toolcellLinks?: Map<string, Link>;
+  readonly chatWindow?: object;
+  readonly AgentState?: { isStopped: boolean };
+};
 
 const TICK_MS = 250;
+const STATUS_LENGTH = 50;
 /** How long the plugin may be silent. It counts ticks and not time, because a hidden page's timers run seldom. */
 const MAX_SILENT_TICKS = 40;
 
@@ -18,6 +24,8 @@ class Link {
   readonly #packageId: string;
   readonly #calls = new Map<string, (message: ToAgent) => void>();
   readonly #openQuestions = new Set<string>();
+  /** The end of the answer that is arriving. */
+  #latestWords = "";
 
   constructor(packageId: string) {
     this.#packageId = packageId;
@@ -34,17 +42,25 @@ class Link {
 
   #exchange(tool: string, args: Json): Promise<Result> {
     const id = randomId();
+    this.#latestWords = "";
     const stoppedBefore = window.AgentState?.isStopped;
+    const chat = window.chatWindow;
+    const status = new Status();
     let silentTicks = 0;
     return new Promise((resolve) => {
       const finish = (result: Result): void => {
         clearInterval(timer);
+        status.clear();
         this.#calls.delete(id);
         resolve(result);
       };
       const timer = setInterval(() => {
         const gone = ++silentTicks > MAX_SILENT_TICKS;
-        const stopped = window.AgentState?.isStopped && !stoppedBefore;
+        const closed = chat !== undefined && chat !== window.chatWindow;
+        // The agent would go on with no chat to show it in, and could call the tool again.
+        if (closed && window.AgentState && !window.chatWindow) window.AgentState.isStopped = true;
+        const stopped = closed || (window.AgentState?.isStopped && !stoppedBefore);
+        status.show(this.#latestWords);
         this.#send({ type: gone || stopped ? "cancel" : "ping", id });
         if (!gone) return;
         const message = `The Toolcell plugin "${this.#packageId}" does not answer. Install it, and turn it on under Plugins, Background plugins.`;
@@ -73,14 +89,17 @@ class Link {
     this.#send({ type: "ready" });
   }
 
-  async #ask({ id, prompt }: { id: string; prompt: string }): Promise<ModelReply> {
+  async #ask({ id, medium, prompt }: Extract<ToAgent, { type: "ask" }>): Promise<ModelReply> {
+    if (medium === "image") return drawImage(prompt);
     this.#openQuestions.add(id);
     const reply = await askModel(prompt, (chunk) => {
       if (!this.#openQuestions.has(id)) return true;
+      this.#latestWords = (this.#latestWords + chunk).slice(-STATUS_LENGTH);
       this.#send({ type: "chunk", id, text: chunk });
       return false;
     });
     this.#openQuestions.delete(id);
+    this.#latestWords = "";
     return reply;
   }
 

@@ -93,11 +93,11 @@ export function linksIn(elements: readonly Inline[]): Link[] {
   return elements.filter((element) => element.GetClassType() === "hyperlink") as Link[];
 }
 
-/** Whether the paragraph reads `text`. */
-export function hasText(paragraph: Paragraph, text: string): boolean {
+/** Whether the paragraph reads `text`. With `ignored`, that character counts in neither. */
+export function hasText(paragraph: Paragraph, text: string, ignored: string = ""): boolean {
   const narrowed = Array.from(text, (char) => String.fromCharCode(char.codePointAt(0) as number));
   const leaves = leavesOf(paragraph).map((leaf) => leaf.text);
-  return leaves.join("") === narrowed.join("");
+  return leaves.join("").replaceAll(ignored, "") === narrowed.join("").replaceAll(ignored, "");
 }
 
 export function leafAt(leaves: readonly Leaf[], at: number): Leaf {

@@ -32,7 +32,8 @@ export function rewrite(paragraphs: readonly Paragraph[], rewrites: readonly Par
     const own = steps[index] ?? [];
     if (own.length === 0) return;
     for (const { edit, elements } of own.reverse()) applyEdit(paragraph, edit, elements);
-    if (!hasText(paragraph, text.replaceAll("\n", ""))) refuse("the text did not come out as it should");
+    // The call may have added a footnote.
+    if (!hasText(paragraph, text.replaceAll("\n", ""), OBJECT)) refuse("the text did not come out as it should");
     split(paragraph, text);
   });
   paragraphs.forEach((paragraph, index) => {

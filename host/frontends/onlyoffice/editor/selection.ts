@@ -1,5 +1,5 @@
-// Takes a snapshot of a text document's selection.
-import { LINE_BREAK, OBJECT, type Paragraph as ParagraphData, type Slice, type Span } from "../document.ts";
+// Describes a text document's paragraphs and its selection.
+import { LINE_BREAK, OBJECT, type Paragraph as ParagraphData, type Slice, type Span, wholeSlice } from "../document.ts";
 import type { Paragraph, Range, TextApi } from "./api.ts";
 import { emptyRangeAt, type Leaf, leavesOf, rangeBetween } from "./paragraph.ts";
 
@@ -13,7 +13,8 @@ export function currentRange(): { range: Range; isCursor: boolean } | undefined 
   // Without a selection this gives an empty range, which need not be at the cursor.
   const selected = document.GetRangeBySelect();
   if (selected?.GetText(AS_SPANS)) return { range: selected, isCursor: false };
-  if (!document.GetCurrentParagraph()) return undefined;
+  // With a picture or shape selected there is no cursor, and a step to the right would move the drawing.
+  if (!document.GetCurrentParagraph() || (!selected && document.GetSelectedDrawings().length > 0)) return undefined;
   document.MoveCursorRight(1, true);
   const range = document.GetRangeBySelect();
   document.MoveCursorLeft(1, true);
@@ -34,18 +35,10 @@ export function selectedSlices(): Slice[] {
     const offset = (position: number): number => offsetOf(paragraphs[index] as Paragraph, position);
     const whole = crossesCells && paragraph.row !== undefined;
     const start = index === 0 && !whole ? offset(from) : 0;
-    return { paragraph, start, end: index === described.length - 1 && !whole ? offset(to) : lengthOf(paragraph) };
+    return { paragraph, start, end: index === described.length - 1 && !whole ? offset(to) : wholeSlice(paragraph).end };
   });
   const isOneWholeCell = !isCursor && described[0]?.row && slices.every(({ start, end }) => start >= end);
   return isOneWholeCell ? described.map(wholeSlice) : slices;
-}
-
-function lengthOf({ spans }: ParagraphData): number {
-  return spans.reduce((length, span) => length + Array.from(span.text).length, 0);
-}
-
-function wholeSlice(paragraph: ParagraphData): Slice {
-  return { paragraph, start: 0, end: lengthOf(paragraph) };
 }
 
 /** Turns a position, which counts the items and runs of the whole document, into an offset in a paragraph. */
@@ -58,7 +51,7 @@ function offsetOf(paragraph: Paragraph, position: number): number {
 }
 
 /** Describes neighbouring paragraphs, which `range` covers. */
-function describeAll(paragraphs: readonly Paragraph[], range: Range): ParagraphData[] {
+export function describeAll(paragraphs: readonly Paragraph[], range: Range): ParagraphData[] {
   const wide = range.GetText(AS_SPANS).match(/[^\0-\uffff]/gu) ?? [];
   const cutShort = [...new Set(wide)].map((char) => String.fromCharCode(char.codePointAt(0) as number));
   let section = 0;

@@ -37,7 +37,8 @@ export function showDialog<Answer>(options: DialogOptions<Answer>): Promise<Answ
       if (shown || !buttons[index]) close(buttons[index]?.[1]);
     });
     signal.addEventListener("abort", () => close());
-    dialog.attachEvent("ready", () => dialog.command("show", text));
+    dialog.attachEvent("escape", () => close());
+    dialog.attachEvent("ready", () => dialog.command("show", { text, modal }));
     dialog.attachEvent("shown", () => {
       shown = true;
     });

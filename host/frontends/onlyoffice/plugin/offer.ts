@@ -1,4 +1,5 @@
 import type { AscGlobal } from "../asc.ts";
+import { messagesIn } from "../messages.ts";
 import type { ExportedPackage, ToAgent } from "../protocol.ts";
 import { showDialog } from "./dialog.ts";
 
@@ -16,19 +17,15 @@ export function offerTools({ definition, tools }: ExportedPackage, send: (messag
   const offered = tools.filter(({ editors }) => editors.some((editor) => editor === Asc.plugin.info.editorType));
   // The AI plugin ignores a provider that has no name.
   const content = `${BRIDGE_SOURCE}toolcell.addTools(...${JSON.stringify([definition.id, offered])}); class Provider {}`;
-  const text = `The tools of "${definition.name}" could not be added to the AI agent.
-
-Check that the AI plugin is installed and turned on. If it is, this plugin does not fit its version (it was made for 3.2.3): add the helper files that were exported with it to the AI plugin.`;
+  const { notAdded, ok } = messagesIn(Asc.plugin.info.lang);
+  const text = notAdded(definition.name);
   let waiting = new AbortController();
 
   function offer(): void {
     waiting.abort();
     waiting = new AbortController();
     const { signal } = waiting;
-    setTimeout(
-      () => showDialog({ text, buttons: [["OK", true]], modal: false, height: 130, signal }),
-      OFFER_TIMEOUT_MS,
-    );
+    setTimeout(() => showDialog({ text, buttons: [[ok, true]], modal: false, height: 130, signal }), OFFER_TIMEOUT_MS);
     Asc.plugin.sendEvent("ai_onCustomProviders", [{ name: "Toolcell", content }]);
     // A link that helper files or an earlier offer made answers this.
     send({ type: "hello" });

@@ -1,7 +1,8 @@
 import type { Approval } from "../../../core/gate/approval.ts";
 import type { AscGlobal } from "../asc.ts";
 import type { Command, CommandResult } from "../document.ts";
-import { type ModelReply, type Page, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
+import { messagesIn } from "../messages.ts";
+import { type Medium, type ModelReply, type Page, randomId, type ToAgent, type ToPlugin } from "../protocol.ts";
 import { showDialog } from "./dialog.ts";
 
 declare const Asc: AscGlobal;
@@ -14,8 +15,6 @@ interface Question {
   resolve(reply: ModelReply): void;
 }
 
-const ALWAYS = "Allow in this document";
-
 export class PluginPage implements Page {
   /** Cancels the call that is being served. */
   signal = AbortSignal.abort();
@@ -27,12 +26,13 @@ export class PluginPage implements Page {
   }
 
   async confirm(question: string, canRemember: boolean): Promise<Approval> {
-    const always = canRemember ? [[ALWAYS, "always"] as const] : [];
+    const { allowOnce, allowAlways, deny, alwaysMeans } = messagesIn(Asc.plugin.info.lang);
+    const always = canRemember ? [[allowAlways, "always"] as const] : [];
     const answer = await showDialog<Approval>({
-      text: canRemember ? `${question}\n\n"${ALWAYS}" covers any arguments, until you close it.` : question,
-      buttons: [["Allow once", true], ...always, ["Deny", false]],
+      text: canRemember ? `${question}\n\n${alwaysMeans}` : question,
+      buttons: [[allowOnce, true], ...always, [deny, false]],
       modal: true,
-      height: 280,
+      height: 200,
       signal: this.signal,
     });
     return answer ?? false;
@@ -47,11 +47,11 @@ export class PluginPage implements Page {
     return result;
   }
 
-  askModel(prompt: string, onChunk: (text: string) => void): Promise<ModelReply> {
+  askModel(medium: Medium, prompt: string, onChunk: (text: string) => void): Promise<ModelReply> {
     this.stopModel();
     return new Promise((resolve) => {
       this.#question = { id: randomId(), onChunk, resolve };
-      this.#send({ type: "ask", id: this.#question.id, prompt });
+      this.#send({ type: "ask", id: this.#question.id, medium, prompt });
     });
   }
 

@@ -34,7 +34,10 @@ async function startHost(): Promise<Remote<WorkerHost>> {
   const RemoteHost = wrap<typeof WorkerHost>(worker);
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message ?? "the page may not start a worker"));
-    new RemoteHost(TOOLCELL_PACKAGE, Asc.plugin.info.editorType as Editor, proxy(page)).then(resolve, reject);
+    new RemoteHost(TOOLCELL_PACKAGE, Asc.plugin.info.editorType as Editor, Asc.plugin.info.lang, proxy(page)).then(
+      resolve,
+      reject,
+    );
   });
 }
 

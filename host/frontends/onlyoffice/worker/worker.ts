@@ -8,23 +8,26 @@ import type { Json } from "../../../core/common/json.ts";
 import type { Approval, ApprovalRequest } from "../../../core/gate/approval.ts";
 import type { PackageDefinition, ToolDefinition } from "../../../core/model/definition.ts";
 import { createPortableSandbox } from "../../../core/sandbox/portable.ts";
-import { approvalQuestion } from "../../../state/grants/question.ts";
 import { createState } from "../../../state/state.ts";
 import { forgive } from "../../functions/forgive.ts";
 import type { Editor } from "../document.ts";
+import { type Messages, messagesIn } from "../messages.ts";
 import type { ExportedPackage, Page } from "../protocol.ts";
-import { Draft } from "./draft.ts";
-import { describeServices, servicesIn } from "./services.ts";
+import { Draft } from "../services/draft.ts";
+import { scopeOf, servicesIn } from "../services/index.ts";
+import { questionText } from "./question.ts";
 import { fetchTransport } from "./transport.ts";
 
 export class WorkerHost {
   readonly #definition: PackageDefinition;
   readonly #page: Page;
+  readonly #messages: Messages;
   readonly #host: Host;
   #running: AbortController | undefined;
   #draft: Draft | undefined;
 
-  constructor({ definition, module }: ExportedPackage, editor: Editor, page: Page) {
+  constructor({ definition, module }: ExportedPackage, editor: Editor, locale: string | undefined, page: Page) {
+    this.#messages = messagesIn(locale);
     const prepared = async (): Promise<Uint8Array> => fromByteString(atob(module));
     this.#definition = definition;
     this.#page = page;
@@ -45,7 +48,7 @@ export class WorkerHost {
     const { signal } = this.#running;
     const params = forgive(args ?? {}, this.#tool(id)?.inputSchema) as object;
     try {
-      this.#draft = await Draft.start(this.#page);
+      this.#draft = await Draft.start(this.#page, scopeOf(Object.keys(this.#tool(id)?.services ?? {})));
       const result = await this.#host.invoke(id, params, { signal });
       if (result.ok) await this.#draft.commit(author);
       return result;
@@ -63,9 +66,9 @@ export class WorkerHost {
     return this.#definition.tools.find((tool) => tool.id === id);
   }
 
-  #approve(request: ApprovalRequest): Promise<Approval> {
-    const can = describeServices(this.#tool(request.tool)?.services ?? {}).join(", ");
-    const question = approvalQuestion(request) + (can && `\nIn the editor it can only: ${can}`);
+  async #approve(request: ApprovalRequest): Promise<Approval> {
+    const tool = this.#tool(request.tool) as ToolDefinition;
+    const question = questionText(await request.preview(), tool, this.#draft as Draft, this.#messages);
     return this.#page.confirm(question, request.canRemember);
   }
 }
