@@ -92,6 +92,17 @@ test("a yes to a form counts after 65 seconds, in a client that gives up after 6
   expect(steps).toEqual([...new Set(steps)].sort((a, b) => a - b));
 });
 
+test("of two equal held calls one runs on a yes, and the other names a request that still waits", async () => {
+  const { url, sales, show, answer, writes, waiting } = await setUp();
+  const client = await httpClient(url, sales);
+  const calls = [1, 2].map(() => callDrive(client, "trash_file", NOTES));
+  while (show.mock.calls.length < 2) await new Promise((resolve) => realTimeout(resolve, 2));
+  await answer([true]);
+  const failures = (await Promise.all(calls)).flatMap((result) => failureOf(result) ?? []);
+  expect([failures.length, writes().length]).toEqual([1, 1]);
+  expect(await waiting.ids("sales")).toEqual([/approve (\w+) --user/.exec(failures[0].message)[1]]);
+});
+
 test("a batch that sends no request for a while still sends progress", async () => {
   useFakeClock();
   const { url, sales, drive } = await setUp();

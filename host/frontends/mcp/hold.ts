@@ -15,9 +15,12 @@ export async function holdForAnswer(batch: Batch, waiting: Waiting, opener: Open
   if (id === undefined || !question || !(await opener.show(question.user))) return;
   const timeUp = new AbortController();
   const timer = setTimeout(() => timeUp.abort(), HOLD_MS);
-  await waiting
+  const isSettled = await waiting
     .settled(question.user, id, AbortSignal.any([timeUp.signal, question.signal]))
     .finally(() => clearTimeout(timer));
   // A call that was cancelled must leave the answer for the next one.
-  if (!question.signal.aborted) await batch.collect();
+  if (question.signal.aborted) return;
+  await batch.collect();
+  // An equal call may have taken the answer. This one then needs a request of its own.
+  if (isSettled) await batch.post();
 }
