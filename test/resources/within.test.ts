@@ -40,6 +40,13 @@ test("a refusal is the same for what is outside and what does not exist, and nob
   expect([approve.mock.calls, writes()]).toEqual([[], []]);
 });
 
+test("a mistyped folder is named, and not taken for an empty one", async () => {
+  const { call } = await world({ within: undefined });
+  const { error } = await call("list_files", {}, { within: ["tpo"] });
+  expect(error).toMatchObject({ code: OUTSIDE, message: expect.stringMatching(/cannot see.*tpo/) });
+  expect((await call("list_files", { name: "nothing" }, { within: ["tpo", "top"] })).output.files).toEqual([]);
+});
+
 test("nothing goes out or comes in, and the folder itself stays as it is", async () => {
   const { outcome, writes } = await world();
   for (const call of [

@@ -4,7 +4,7 @@ import type { Json } from "../common/json.ts";
 import type { Attempt } from "../egress/wire.ts";
 import type { Within } from "../model/call.ts";
 import type { ResourceDefinition } from "../model/resource-format.ts";
-import { isTransient } from "./lookups.ts";
+import { isNotFound, isTransient } from "./lookups.ts";
 import { isUnknown, type Use, useOf, viewOf } from "./operations.ts";
 import type { Resolver } from "./resolver.ts";
 import { foldersBelow } from "./subfolders.ts";
@@ -72,6 +72,21 @@ export class Confinement {
       return tree ? parents.some((parent) => tree.has(parent as string)) : await this.#leadsTo(folders, parents, 0);
     });
     return (await Promise.all(checks)).every(Boolean);
+  }
+
+  /** Rejects if the account can see none of the folders, so that a mistyped id is not taken for an empty folder. */
+  async checkFolders(): Promise<void> {
+    const resolver = this.#ancestors;
+    const isMissing = (id: string): Promise<boolean> =>
+      resolver
+        .resource(id)
+        .facts("name")
+        .then(() => false, isNotFound);
+    for (const named of this.within) {
+      if (!(await Promise.all(named.map(isMissing))).every(Boolean)) continue;
+      const message = `This account cannot see the folders that the call is confined to: ${named.join(", ")}. The person must check those ids, and the account.`;
+      throw new CallError("denied", "outside_folder", message);
+    }
   }
 
   /** It is the same for what does not exist, and gives no name. */

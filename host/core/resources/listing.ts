@@ -103,6 +103,7 @@ export class ConfinedListing<R extends Reply> {
       items.push(...found);
       const isFull = query === undefined ? surplus !== undefined : items.length >= this.#wanted;
       const isEnough = isFull || count >= MAX_PAGES || (this.#wanted === Infinity && items.length > 0);
+      if (!page.next && !start && items.length === 0) await this.#confinement.checkFolders();
       if (!page.next || isEnough) return this.#reply(page, items, query);
       [last, token] = [page, page.next];
     }
