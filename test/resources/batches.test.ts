@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { Order } from "../../host/core/call/order.ts";
+import { selectChanges } from "../../host/frontends/functions/selection.ts";
 import { puppet } from "../support/puppet.ts";
 import { ANYONE, codeOf, drive as driveCall, setUp } from "./support.ts";
 
@@ -117,6 +118,23 @@ test("each call keeps its own result, and the approver gets only those that need
     "ok",
   ]);
   expect([..."abc"].map((id) => drive.file(id).trashed)).toEqual([true, false, true]);
+});
+
+test("an approver that stumbles over one call's failure does not hand that failure to the others", async () => {
+  const { add, host } = await setUp();
+  add("a");
+  const approveAll = ({ requests }) => Promise.all(requests.map(async ({ preview }) => !!(await preview())));
+  const results = await host.invokeAll([trash("a"), trash("missing")], { approveAll });
+  expect(results.map(codeOf)).toEqual(["approval_required", "api_status_404"]);
+});
+
+test("history takes null for its options, and undo takes an id as it was pasted", async () => {
+  const { add, host, drive } = await setUp({ history: true, approve: () => true });
+  await host.invokeAll([trash(add("a").id), trash(add("b").id)]);
+  const changes = await host.history(null);
+  expect(selectChanges(changes, { ids: [` ${changes[0].batch}\r`] })).toEqual(changes.map(({ id }) => id));
+  expect((await host.undo(changes.map(({ id }) => ` ${id}\r`))).map(codeOf)).toEqual(["ok", "ok"]);
+  expect(drive.file("a").trashed).toBe(false);
 });
 
 test.each([[[true]], ["yes"], [[1, "yes"]], [undefined]])("%j does not approve a second call", async (answer) => {

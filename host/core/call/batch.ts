@@ -179,9 +179,9 @@ export class Batch {
       for (const [at, job] of jobs.entries())
         this.#note(job, Array.isArray(answer) ? (answer[at] ?? false) : (answer as Approval));
     } catch (error) {
-      await Promise.all(
-        jobs.filter(isOpen).map((job) => job.fail(error instanceof CallError ? error : askingFailed(job.call, error))),
-      );
+      // Among several calls, such a failure is that of one call's preview, and says nothing of the others.
+      const isOwn = error instanceof CallError && jobs.length === 1;
+      await Promise.all(jobs.filter(isOpen).map((job) => job.fail(isOwn ? error : askingFailed(job.call, error))));
     }
   }
 

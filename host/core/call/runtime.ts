@@ -108,7 +108,8 @@ export function createRuntime(parts: RuntimeParts): StagedHost {
   }
 
   async function beginUndo(given: readonly string[], options: BatchOptions = {}): Promise<Batch> {
-    const [ids, caller] = [[given].flat(), callerOf(options)];
+    const ids = [given].flat().map((id) => (typeof id === "string" ? id.trim() : ""));
+    const caller = callerOf(options);
     try {
       if (caller.refusal) throw caller.refusal;
       closed.signal.throwIfAborted();
@@ -138,7 +139,8 @@ export function createRuntime(parts: RuntimeParts): StagedHost {
     return await batch.run();
   }
 
-  async function history(options: HistoryOptions = {}): ReturnType<Host["history"]> {
+  async function history(given?: HistoryOptions): ReturnType<Host["history"]> {
+    const options = given ?? {};
     const caller = callerOf(options);
     const since = new Date(options.since ?? 0).getTime();
     if (!state.history) throw new SetupError(NO_HISTORY);

@@ -17,7 +17,7 @@ export function selectChanges(history: readonly HistoryEntry[], { ids, last, sin
   if (ids) {
     const batches = new Map<string | undefined, string[]>();
     for (const { id, batch } of history) if (!batches.get(batch)?.push(id)) batches.set(batch, [id]);
-    return [...new Set([...new Set(ids)].flatMap((id) => batches.get(id) ?? id))];
+    return [...new Set([...new Set(ids.map((id) => id.trim()))].flatMap((id) => batches.get(id) ?? id))];
   }
   const recent = history.slice(0, last).filter((change) => Date.parse(change.time) >= Date.now() - since);
   return recent.filter((change) => !change.undone).map((change) => change.id);
