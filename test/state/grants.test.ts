@@ -1,10 +1,8 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
-import type { ApprovalRequest } from "../../host/core/gate/approval.ts";
 import { grantCommand } from "../../host/core/gate/grant-command.ts";
 import type { Package } from "../../host/core/model/definition.ts";
 import { forgetAccount, saveAccount } from "../../host/state/accounts/manage.ts";
 import { addGrant, type GrantTerms, listGrants, removeGrants } from "../../host/state/grants/grants.ts";
-import { approvalQuestion } from "../../host/state/grants/question.ts";
 import { createState } from "../../host/state/state.ts";
 import { accountOf, callOf, NEED, packageOf } from "./fixtures.ts";
 
@@ -123,39 +121,4 @@ test("the grant command is narrow for a sensitive tool, and holds nothing that a
     '"C:\\My Tools\\acme"',
     "PACKAGE",
   ]);
-});
-
-describe("the question", () => {
-  const ask = (traits: Partial<ApprovalRequest>) =>
-    approvalQuestion({
-      tool: "acme.share",
-      description: "Shares a file.",
-      effects: ["use_secret", "external_write"],
-      sensitive: true,
-      arguments: {},
-      account: "work",
-      origin: "loop_run",
-      user: "local",
-      ...traits,
-    } as ApprovalRequest);
-
-  test("shows the tool, its effects, the account and the exact arguments", () => {
-    const text = ask({ arguments: { email: "ops@example.com", count: 2 } });
-    expect(text).toMatch(/^Allow acme\.share\?\n.*Account: work\nIt can: act as your account, change your data\nTake/s);
-    expect(JSON.parse(text.split("Arguments: ")[1]!)).toEqual({ email: "ops@example.com", count: 2 });
-  });
-
-  test("makes control characters harmless", () => {
-    const hostile = "\u001b[2J\u009b\r\u202e\u200b\nAccount: home";
-    const text = ask({ description: hostile, account: hostile, arguments: { [hostile]: hostile } });
-    expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
-    expect(text.match(/^Account:/gm)).toHaveLength(1);
-    expect(JSON.parse(text.split("Arguments: ")[1]!)).toEqual({ [hostile]: hostile });
-  });
-
-  test("a long argument is whole, and cannot push the others out of sight", () => {
-    const text = ask({ arguments: { email: "ops@example.com", message: "x".repeat(50_000) } });
-    expect(text).toContain("x".repeat(50_000));
-    expect(text.slice(-400)).toMatch(/ops@example\.com.*acme\.share/s);
-  });
 });

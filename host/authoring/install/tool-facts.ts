@@ -1,14 +1,31 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
+
 import { isJsonObject, member } from "../../core/common/json.ts";
 import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
-import type { NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
+import type { Effect, NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
 import { originWords } from "../../core/model/site.ts";
 import { parseRule } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
 import { routeWords, ruleWords } from "../../core/routes/words.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { createNodeServices } from "../../services/index.ts";
-import { EFFECT_WORDS } from "../../state/grants/question.ts";
+
+/** What each effect lets a tool do, to follow "it can". */
+const EFFECT_WORDS: Readonly<Record<Effect, string>> = {
+  read_filesystem: "read local files",
+  network: "use the network",
+  use_secret: "act as your account",
+  dispatch_capability: "call other tools",
+  write_filesystem: "write local files",
+  delete_filesystem: "delete local files",
+  execute_code: "run code",
+  spawn_process: "start programs",
+  modify_extension: "change installed tools",
+  modify_approval: "change approvals",
+  modify_budget: "change budgets",
+  external_write: "change your data",
+  financial: "spend money",
+};
 
 const TREATMENT_WORDS: Readonly<Record<Treatment, string>> = {
   run: "runs without asking",
