@@ -60,7 +60,8 @@ describe("approval", () => {
     const office = await open({ lang: "zh-ZH", doc: { text: "‹你好›\n再见" } });
     const called = office.call("office_translate_text", { language: "英语" }, ["<p1>Hello</p1>"]);
     const question = await office.dialogText();
-    expect(question).toContain('作用范围："你好"');
+    expect(question).toContain('将这段文本翻译为 "英语"\n作用范围："你好"');
+    expect(question).not.toMatch(/[a-z]/i);
     await office.person("click", 1, 1);
     await office.press("允许一次");
     await called;

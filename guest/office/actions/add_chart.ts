@@ -10,7 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Add a chart of these cells" }],
+  preview: [{ text: "Add a chart of these cells", translations: { zh: "为这些单元格添加图表" } }],
   examples: [{ prompt: "Chart these sales as a line", arguments: { type: "lineNormal", title: "Sales" } }],
 });
 

@@ -12,6 +12,7 @@ action({
   preview: [
     {
       text: "Add a picture of {description} after this paragraph",
+      translations: { zh: "在本段之后添加图片：{description}" },
     },
   ],
   examples: [

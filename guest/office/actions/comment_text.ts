@@ -12,7 +12,9 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Add a {type} on this text: {prompt}" }],
+  preview: [
+    { text: "Add a {type} on this text: {prompt}", translations: { zh: "为这段文本添加注释（{type}）：{prompt}" } },
+  ],
   examples: [
     { prompt: "What does this passage mean?", arguments: { prompt: "Explain this passage" } },
     { prompt: "Define this term in a footnote", arguments: { prompt: "Define this term", type: "footnote" } },

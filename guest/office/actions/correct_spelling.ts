@@ -5,7 +5,9 @@ import { Written } from "../written";
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Correct the spelling and grammar, as tracked changes" }],
+  preview: [
+    { text: "Correct the spelling and grammar, as tracked changes", translations: { zh: "以修订方式更正拼写和语法" } },
+  ],
   examples: [{ prompt: "Fix my typos", arguments: {} }],
 });
 

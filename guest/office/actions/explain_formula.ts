@@ -10,7 +10,9 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Explain the active cell's formula in a comment" }],
+  preview: [
+    { text: "Explain the active cell's formula in a comment", translations: { zh: "在批注中解释活动单元格的公式" } },
+  ],
   examples: [
     { prompt: "What does this formula do?", arguments: {} },
     { prompt: "Why does this give #N/A?", arguments: { prompt: "Explain why this formula may give #N/A" } },

@@ -14,7 +14,9 @@ class Values {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Fill the empty cells with values from your model" }],
+  preview: [
+    { text: "Fill the empty cells with values from your model", translations: { zh: "用模型给出的值填充空单元格" } },
+  ],
   examples: [{ prompt: "Fill in the gaps in this table", arguments: {} }],
 });
 

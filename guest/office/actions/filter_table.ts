@@ -14,6 +14,7 @@ action({
   preview: [
     {
       text: "Show only the rows where {column} is {condition}",
+      translations: { zh: "仅显示 {column} 符合 {condition} 的行" },
     },
   ],
   examples: [{ prompt: "Show only sales over 100", arguments: { column: "Sales", condition: ">100" } }],

@@ -18,6 +18,7 @@ action({
   preview: [
     {
       text: "Replace the active cell's formula with a corrected one",
+      translations: { zh: "用更正后的公式替换活动单元格的公式" },
     },
   ],
   examples: [{ prompt: "Why is this #NAME? Fix it", arguments: {} }],

@@ -4,7 +4,7 @@ import { Changed } from "../written";
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Highlight the numbers that are far from the rest" }],
+  preview: [{ text: "Highlight the numbers that are far from the rest", translations: { zh: "突出显示异常值" } }],
   examples: [{ prompt: "Which of these numbers look odd?", arguments: {} }],
 });
 

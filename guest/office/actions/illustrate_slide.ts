@@ -12,6 +12,7 @@ action({
   preview: [
     {
       text: "Add a picture of {description} to this slide",
+      translations: { zh: "在这张幻灯片中添加图片：{description}" },
     },
   ],
   examples: [

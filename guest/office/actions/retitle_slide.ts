@@ -15,7 +15,7 @@ class Title {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Replace this slide's title" }],
+  preview: [{ text: "Replace this slide's title", translations: { zh: "替换这张幻灯片的标题" } }],
   examples: [{ prompt: "This title says nothing", arguments: {} }],
 });
 

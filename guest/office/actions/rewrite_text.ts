@@ -10,7 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Rewrite this text: {prompt}" }],
+  preview: [{ text: "Rewrite this text: {prompt}", translations: { zh: "改写这段文本：{prompt}" } }],
   examples: [{ prompt: "This sounds too stiff", arguments: { prompt: "Make it less formal" } }],
 });
 

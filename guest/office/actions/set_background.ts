@@ -10,7 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Colour this slide's background {color}" }],
+  preview: [{ text: "Colour this slide's background {color}", translations: { zh: "将这张幻灯片的背景设为 {color}" } }],
   examples: [{ prompt: "Make this slide light blue", arguments: { color: "#DDEBF7" } }],
 });
 

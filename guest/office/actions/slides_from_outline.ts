@@ -23,6 +23,7 @@ action({
   preview: [
     {
       text: "Add slides after this one, about {outline}",
+      translations: { zh: "在这张幻灯片之后添加幻灯片：{outline}" },
     },
   ],
   examples: [{ prompt: "Make three slides on our move", arguments: { outline: "The move: why, when, what to pack" } }],

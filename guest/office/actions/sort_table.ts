@@ -16,10 +16,12 @@ action({
     {
       when: "!descending",
       text: "Sort these rows by {column}, lowest first",
+      translations: { zh: "按 {column} 对这些行升序排序" },
     },
     {
       when: "descending",
       text: "Sort these rows by {column}, highest first",
+      translations: { zh: "按 {column} 对这些行降序排序" },
     },
   ],
   examples: [{ prompt: "Biggest sales first", arguments: { column: "Sales", descending: true } }],

@@ -14,7 +14,7 @@ class Table {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Add a table that summarises this text" }],
+  preview: [{ text: "Add a table that summarises this text", translations: { zh: "添加一个总结这段文本的表格" } }],
   examples: [{ prompt: "Make a table of the tasks in these notes", arguments: { prompt: "Task, owner and date" } }],
 });
 

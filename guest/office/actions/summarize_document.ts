@@ -10,7 +10,7 @@ class Summary {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Put a summary at the start of the document" }],
+  preview: [{ text: "Put a summary at the start of the document", translations: { zh: "在文档开头添加摘要" } }],
   examples: [{ prompt: "Put a summary at the top", arguments: {} }],
 });
 

@@ -10,7 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Translate this text into {language}" }],
+  preview: [{ text: "Translate this text into {language}", translations: { zh: "将这段文本翻译为 {language}" } }],
   examples: [{ prompt: "Put this into German", arguments: { language: "German" } }],
 });
 

@@ -10,7 +10,7 @@ class Input {
 
 action({
   effects: ["external_write"],
-  preview: [{ text: "Add speaker notes to this slide" }],
+  preview: [{ text: "Add speaker notes to this slide", translations: { zh: "为这张幻灯片添加演讲者备注" } }],
   examples: [
     { prompt: "Write my notes for this slide", arguments: {} },
     { prompt: "Give me three talking points", arguments: { prompt: "Write three talking points for this slide" } },

@@ -11,7 +11,7 @@ import { createPortableSandbox } from "../../../core/sandbox/portable.ts";
 import { createState } from "../../../state/state.ts";
 import { forgive } from "../../functions/forgive.ts";
 import type { Editor } from "../document.ts";
-import { type Messages, messagesIn } from "../messages.ts";
+import { languageOf, type Messages, messagesIn } from "../messages.ts";
 import type { ExportedPackage, Page } from "../protocol.ts";
 import { Draft } from "../services/draft.ts";
 import { scopeOf, servicesIn } from "../services/index.ts";
@@ -26,7 +26,13 @@ export class WorkerHost {
   #running: AbortController | undefined;
   #draft: Draft | undefined;
 
-  constructor({ definition, module }: ExportedPackage, editor: Editor, locale: string | undefined, page: Page) {
+  constructor(
+    { definition: declared, module }: ExportedPackage,
+    editor: Editor,
+    locale: string | undefined,
+    page: Page,
+  ) {
+    const definition = inLanguage(declared, languageOf(locale));
     this.#messages = messagesIn(locale);
     const prepared = async (): Promise<Uint8Array> => fromByteString(atob(module));
     this.#definition = definition;
@@ -71,6 +77,18 @@ export class WorkerHost {
     const question = questionText(await request.preview(), tool, this.#draft as Draft, this.#messages);
     return this.#page.confirm(question, request.canRemember);
   }
+}
+
+/** Puts each sentence of a preview into the editor's language, if its package has it. */
+function inLanguage(definition: PackageDefinition, language: string): PackageDefinition {
+  const tools = definition.tools.map((tool) => ({
+    ...tool,
+    preview: tool.preview?.map((sentence) => ({
+      ...sentence,
+      text: sentence.translations?.[language] ?? sentence.text,
+    })),
+  }));
+  return { ...definition, tools };
 }
 
 expose(WorkerHost);
