@@ -24,6 +24,8 @@ const OF_PUBLIC = "access.permissions[view!=published][type!=user][type!=group][
 const TAB_TEXT = "documentTab.**.textRun.content";
 const SLIDE = "presentation.slides[objectId=$slide_id]";
 
+const OWN = ".permissionDetails[inherited=false]";
+
 export const FILE_RESOURCE = {
   lookups: {
     file: {
@@ -141,6 +143,11 @@ export const FILE_RESOURCE = {
     capabilities: "file.capabilities",
     emailPermission: `${OF_EMAIL}.id`,
     emailRole: `${OF_EMAIL}.permissionDetails[inherited=false].role || ${OF_EMAIL}[permissionDetails=].role`,
+    emailOutranked:
+      `${OF_EMAIL}[role=commenter]${OWN}[role!=commenter].role` +
+      ` || ${OF_EMAIL}[role=writer]${OWN}[role!=writer].role` +
+      ` || ${OF_EMAIL}[role=fileOrganizer]${OWN}[role!=fileOrganizer].role` +
+      ` || ${OF_EMAIL}[role=organizer]${OWN}[role!=organizer].role`,
     emailExpiry: `${OF_EMAIL}.expirationTime`,
     publicPermission: `${OF_PUBLIC}.id`,
     publicDiscoverable: `${OF_PUBLIC}.allowFileDiscovery`,
@@ -247,6 +254,12 @@ export const PERMISSION_RESOURCE = {
     domain: "permission[type=domain].domain",
     discoverable: "permission.allowFileDiscovery",
     expiry: "permission.expirationTime",
+    // A higher role from a folder above hides when the file's own permission expires.
+    outranked:
+      `permission[role=commenter]${OWN}[role!=commenter].role` +
+      ` || permission[role=writer]${OWN}[role!=writer].role` +
+      ` || permission[role=fileOrganizer]${OWN}[role!=fileOrganizer].role` +
+      ` || permission[role=organizer]${OWN}[role!=organizer].role`,
     // Only what was given on the file itself.
     role: "permission.permissionDetails[inherited=false].role || permission[permissionDetails=].role",
   },

@@ -51,6 +51,10 @@ export const INTO_SHARED_DRIVE = {
 };
 export const FOLDER_OUT_OF_SHARED_DRIVE = { when: "move_to_parent file_id.folder file_id.drive !move_to_parent.drive" };
 
+// Access whose end Drive does not show would be given back for good.
+export const OUTRANKED = { when: "permission_id.email permission_id.outranked" };
+export const EMAIL_OUTRANKED = { when: "file_id.emailOutranked" };
+
 // New access is taken away again, unless its role has changed since.
 export const NEW_ACCESS = {
   file_id: "{file_id}",

@@ -43,6 +43,10 @@ async function setUpRun() {
     for (const change of await state.history.list("local")) await state.history.remove(change);
     for (const calls of batches) await host.invokeAll(calls.map((call) => callFor(call, drive.files())));
     const changes = await state.history.list("local");
+    // A change to access that a folder's higher role hides is not an undoable write.
+    fc.pre(
+      changes.every(({ tool, steps, unconfirmed }) => steps || unconfirmed || !/share_file|permission/.test(tool)),
+    );
     return { changes, undo: () => host.undo(changes.map(({ id }) => id)) };
   }
   return { drive, write };
@@ -61,7 +65,12 @@ test("an undo of any sequence of writes restores everything", async () => {
       results.flatMap(({ error }) => error?.message ?? []),
       changes.map(({ text }) => text).join("\n"),
     ).toEqual([]);
-    expect(differences(drive, before)).toEqual([]);
+    const ids = differences(drive, before);
+    const now = snapshot(drive);
+    expect(
+      ids.map((id) => now[id]),
+      changes.map(({ text }) => text).join("\n"),
+    ).toEqual(ids.map((id) => before[id]));
   });
   await fc.assert(property, runs(10));
   expect(total).toBeGreaterThan(50);

@@ -114,6 +114,18 @@ test.each([
   expect(await undoAll()).toEqual(["not_undoable"]);
 });
 
+test.each([
+  ["remove_permission", { ...NOTES, permission_id: "$bob" }],
+  ["update_permission", { ...NOTES, permission_id: "$bob", role: "writer" }],
+  ["share_file", { ...NOTES, email: "bob@example.com", role: "writer" }],
+])("%s cannot be undone while a folder's higher role hides the old expiry", async (action, params) => {
+  const { fill, preview, write } = await world();
+  await write("share_file", { file_id: "work", email: "bob@example.com", role: "reader" });
+  expect((await preview(action, fill(params))).undoable).toBe(true);
+  await write("share_file", { file_id: "work", email: "bob@example.com", role: "commenter" });
+  expect((await preview(action, fill(params))).undoable).toBe(false);
+});
+
 test("reads, and writes that did nothing, leave no history", async () => {
   const { drive, host, call } = await world();
   await call("download_file", NOTES);

@@ -7,10 +7,10 @@ import { drive as request } from "./support.ts";
 
 export const NO_RATE_LIMIT = { requestsPerMinute: 1e9 };
 
-/** For a longer run, set PROPERTY_RUNS and PROPERTY_SEED. */
+/** For a longer run, set PROPERTY_RUNS and PROPERTY_SEED. PROPERTY_PATH goes straight to a case that failed. */
 export function runs(numRuns) {
-  const { PROPERTY_RUNS = numRuns, PROPERTY_SEED = 1 } = process.env;
-  return { numRuns: Number(PROPERTY_RUNS), seed: Number(PROPERTY_SEED), endOnFailure: true };
+  const { PROPERTY_RUNS = numRuns, PROPERTY_SEED = 1, PROPERTY_PATH: path } = process.env;
+  return { numRuns: Number(PROPERTY_RUNS), seed: Number(PROPERTY_SEED), path, endOnFailure: true };
 }
 
 export function skipRetryWaits() {

@@ -1,5 +1,6 @@
 import { action, Empty, route } from "toolcell/guest/sdk";
 import { checkDeleted } from "../errors";
+import { OUTRANKED } from "../undo";
 
 class Input {
   /** @id file */
@@ -22,6 +23,7 @@ const revoke = route<Empty>("DELETE /drive/v3/files/{file_id}/permissions/{permi
 action({
   preview: [{ text: "Take away the access of {permission_id} to {file_id}", many: "Take away access {count} times" }],
   undo: [
+    OUTRANKED,
     {
       when: "permission_id.email",
       action: "share_file",

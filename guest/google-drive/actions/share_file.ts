@@ -1,7 +1,7 @@
 import { action, Box, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY } from "../permission";
 import { CAN_SHARE } from "../requires";
-import { AS_GIVEN, NEW_ACCESS, NO_ACCESS } from "../undo";
+import { AS_GIVEN, EMAIL_OUTRANKED, NEW_ACCESS, NO_ACCESS } from "../undo";
 
 class Input {
   /** @id file */
@@ -45,6 +45,7 @@ action({
   preview: [{ text: "Share {file_id} with {email} as {role}" }],
   requires: [CAN_SHARE],
   undo: [
+    EMAIL_OUTRANKED,
     {
       when: "!file_id.emailRole",
       action: "remove_permission",

@@ -1,6 +1,7 @@
 import { action, Box, invalidParameters, route } from "toolcell/guest/sdk";
 import { PERMISSION_QUERY, Permission, PermissionResult } from "../permission";
 import { CAN_SHARE } from "../requires";
+import { OUTRANKED } from "../undo";
 
 class Input {
   /** @id file */
@@ -24,6 +25,7 @@ action({
   preview: [{ text: "Change the access of {permission_id} to {file_id} from {permission_id.role} to {role}" }],
   requires: [CAN_SHARE],
   undo: [
+    OUTRANKED,
     {
       when: "permission_id.role",
       arguments: {
