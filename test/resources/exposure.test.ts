@@ -275,6 +275,8 @@ describe("another package that uses the Google account", () => {
       "uses the other address of uploads",
       { method: "POST", url: `${GOOGLE}/resumable/upload/drive/v3/files`, json: "*" },
     ],
+    ["escapes a letter of the path", { method: "POST", url: `${GOOGLE}/%64rive/v3/files/secret/copy`, json: "*" }],
+    ["doubles a slash", { method: "POST", url: `${GOOGLE}//drive/v3/files/secret/copy`, json: "*" }],
   ])("asks if it %s", async (_, route) => {
     const { host, grant } = ran(await world([EVE]), otherPackage({ routes: { route } }));
     await grant();
@@ -309,7 +311,11 @@ describe("another package that uses the Google account", () => {
   test("is judged too if it has a credential for only one editor", async () => {
     const { drive } = await world([EVE]);
     const audience = "https://docs.googleapis.com";
-    const route = { method: "POST", url: `${audience}/v1/documents/{file}:batchUpdate`, json: "*" };
+    const route = {
+      method: "POST",
+      url: `${audience}/v1/documents/{file}:batchUpdate`,
+      json: { requests: [{ insertText: { text: "*" } }] },
+    };
     const { host, grant } = subvert(drive, otherPackage({ audience, routes: { route } }), () => "ran");
     await grant();
     expect(codeOf(await host.invoke("other.run", { file: "page" }))).toBe(ASKS);
