@@ -143,6 +143,14 @@ describe("sign-in", () => {
     expect(leftOut).toEqual(["get_admin (GET /admin): it needs another sign-in (b)."]);
   });
 
+  test("the scheme is that of the chosen operations", () => {
+    const schemes = { a: { type: "http", scheme: "bearer" }, b: { type: "apiKey", in: "header", name: "X-Key" } };
+    const only = (name: string) => ({ get: { security: [{ [name]: [] }] } });
+    const spec = secured(schemes, { "/a": only("a"), "/b": only("a"), "/c": only("b") });
+    expect(generated(spec).actions).toEqual(["get_a", "get_b"]);
+    expect(generated(spec, { include: ["/c"] }).source("package.ts")).toContain('name: "x-key"');
+  });
+
   test("with no scheme there is none, unless the API answers 401", () => {
     expect(generated(openApi(PING)).vendor).toBeUndefined();
     expect(generated(openApi({ "/me": { get: { responses: { 401: {} } } } })).vendor).toBe("shop");

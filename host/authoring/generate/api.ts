@@ -7,7 +7,8 @@ export interface Api {
   /** The https URL that paths are under, with no slash at its end. */
   readonly server: string;
   readonly signIn: SignIn | undefined;
-  readonly operations: readonly Listed[];
+  /** Those that were chosen. */
+  readonly operations: readonly Named[];
   /** Follows `$ref`s inside the document. */
   readonly resolve: (value: Json | undefined) => JsonObject;
   /** What the author should check. */
@@ -27,6 +28,17 @@ export interface Listed {
   readonly tags: readonly string[];
   /** May throw `Unsupported`. */
   readonly read: () => Operation;
+}
+
+export interface Named extends Listed {
+  /** Its action's name. */
+  readonly name: string;
+}
+
+export interface ReadOptions {
+  /** Replaces the server that the description names. */
+  readonly server: string | undefined;
+  readonly choose: <T extends Listed>(operations: readonly T[]) => (T & Named)[];
 }
 
 export interface Operation {

@@ -1,13 +1,8 @@
 // Which of an API's operations become actions.
 import { SetupError } from "../../core/common/failure.ts";
 import { printable } from "../../core/common/text.ts";
-import type { Listed } from "./api.ts";
+import type { Listed, Named } from "./api.ts";
 import { claim, snakeCase } from "./write/text.ts";
-
-export interface Named extends Listed {
-  /** Its action's name. */
-  readonly name: string;
-}
 
 /** A model chooses badly among many more tools than this. */
 export const MAX_UNCHOSEN: number = 40;
@@ -15,7 +10,7 @@ const MAX_GROUPS = 80;
 const MAX_NAME_LENGTH = 120;
 
 /** Names all operations first, so that a name does not depend on which others are chosen. */
-export function choose(operations: readonly Listed[], patterns: readonly string[]): Named[] {
+export function choose<T extends Listed>(operations: readonly T[], patterns: readonly string[]): (T & Named)[] {
   const taken = new Set<string>();
   const all = operations.map((operation) => {
     const name = snakeCase(operation.id) || snakeCase(`${operation.method} ${operation.path}`);

@@ -2,7 +2,7 @@
 import { SetupError } from "../../core/common/failure.ts";
 import { printable } from "../../core/common/text.ts";
 import { createProject, newPackageId } from "../build/scaffold.ts";
-import { type Api, Unsupported } from "./api.ts";
+import { type Api, type ReadOptions, Unsupported } from "./api.ts";
 import { choose } from "./choose.ts";
 import { readDiscovery } from "./read/discovery.ts";
 import { readDocument, serverOf } from "./read/document.ts";
@@ -37,7 +37,7 @@ export function generateProject(folder: string, options: GenerateOptions): Gener
   const api = readApi(options);
   const actions: PlannedAction[] = [];
   const leftOut: string[] = [];
-  for (const { name, method, path, read } of choose(api.operations, options.include ?? [])) {
+  for (const { name, method, path, read } of api.operations) {
     try {
       const operation = read();
       actions.push({ name, operation, request: planRequest(operation, api) });
@@ -62,15 +62,16 @@ export function generateProject(folder: string, options: GenerateOptions): Gener
   };
 }
 
-function readApi({ from, server: given }: GenerateOptions): Api {
+function readApi({ from, include = [], server: given }: GenerateOptions): Api {
   const server = given === undefined ? undefined : serverOf(given);
   if (given !== undefined && !server)
     throw new SetupError("--server takes an https URL, as in https://api.example.com/v1");
   const document = readDocument(from);
+  const options: ReadOptions = { server, choose: (operations) => choose(operations, include) };
   if (typeof document.openapi !== "object" && /^3(\.[01]\b|$)/.test(`${document.openapi}`))
-    return readOpenApi(document, server);
+    return readOpenApi(document, options);
   if (document.discoveryVersion || document.kind === "discovery#restDescription")
-    return readDiscovery(document, server);
+    return readDiscovery(document, options);
   if (document.swagger)
     throw new SetupError(`${from} is Swagger 2. Convert it to OpenAPI 3 first, as with swagger2openapi.`);
   throw new SetupError(`${from} is not OpenAPI 3.0 or 3.1, nor a Google discovery document.`);

@@ -1,7 +1,7 @@
 // Google's discovery documents. Their schemas are near enough to JSON Schema to be read as that.
 import { SetupError } from "../../../core/common/failure.ts";
 import { type JsonObject, member } from "../../../core/common/json.ts";
-import { type Api, JSON_TYPE, type Listed, type Parameter, Unsupported } from "../api.ts";
+import { type Api, JSON_TYPE, type Listed, type Parameter, type ReadOptions, Unsupported } from "../api.ts";
 import { entriesOf, objectOf, resolver, serverOf, textOf, textsOf } from "./document.ts";
 import { isGoogle, narrowestScope } from "./google.ts";
 import { BEARER } from "./security.ts";
@@ -9,7 +9,7 @@ import { BEARER } from "./security.ts";
 const MAX_NESTING = 32;
 const API_KEY = { kind: "key", label: "API key", injection: { type: "query_param", name: "key" } } as const;
 
-export function readDiscovery(document: JsonObject, givenServer: string | undefined): Api {
+export function readDiscovery(document: JsonObject, { server: givenServer, choose }: ReadOptions): Api {
   const server = givenServer ?? serverOf(textOf(document.rootUrl) + textOf(document.servicePath));
   if (!server) throw new SetupError("The description has no https rootUrl. Give one with --server.");
   const methods = methodsOf(document, [], new Set());
@@ -49,7 +49,7 @@ export function readDiscovery(document: JsonObject, givenServer: string | undefi
     description: textOf(document.description),
     server,
     signIn,
-    operations,
+    operations: choose(operations),
     resolve: resolver((name) => member(objectOf(document.schemas), name)),
     notes: [],
   };

@@ -1,7 +1,16 @@
 // OpenAPI 3.0 and 3.1.
 import { SetupError } from "../../../core/common/failure.ts";
 import { type Json, type JsonObject, valueAt } from "../../../core/common/json.ts";
-import { type Api, type Body, isJsonType, JSON_TYPE, type Listed, type Parameter, Unsupported } from "../api.ts";
+import {
+  type Api,
+  type Body,
+  isJsonType,
+  JSON_TYPE,
+  type Listed,
+  type Parameter,
+  type ReadOptions,
+  Unsupported,
+} from "../api.ts";
 import { entriesOf, listOf, objectOf, resolver, serverOf, textOf, textsOf } from "./document.ts";
 import { securityOf } from "./security.ts";
 
@@ -16,7 +25,7 @@ const BODY_KINDS: readonly [Body["kind"], (mediaType: string) => boolean][] = [
   ["text", isTextType],
 ];
 
-export function readOpenApi(document: JsonObject, givenServer: string | undefined): Api {
+export function readOpenApi(document: JsonObject, { server: givenServer, choose }: ReadOptions): Api {
   const resolve = resolver((reference) => pointedAt(document, reference));
   const items = entriesOf(document.paths).filter(([path]) => !path.startsWith("x-"));
   const declared = items.flatMap(([path, written]) => {
@@ -29,45 +38,41 @@ export function readOpenApi(document: JsonObject, givenServer: string | undefine
     givenServer ?? [document, ...declared.flatMap((it) => [it.item, it.operation])].map(serverIn).find(Boolean);
   if (!server)
     throw new SetupError("The description names no https server. Give one, as in --server https://api.example.com/v1");
-  const security = securityOf(
-    document,
-    declared.map(({ operation }) => operation),
-    resolve,
-    server,
-  );
-  const operations = declared.map(
-    ({ path, item, method, operation }): Listed => ({
-      id: textOf(operation.operationId),
-      method: method.toUpperCase(),
-      path,
-      tags: textsOf(operation.tags),
-      read: () => {
-        // This throws for a path that is described in another file.
-        resolve(operation);
-        const owner = [operation, item].find((it) => listOf(it.servers).length > 0);
-        const own = owner && !givenServer ? serverIn(owner) : server;
-        if (!own) throw new Unsupported("its own server is not an https URL");
-        const given = [...listOf(item.parameters), ...listOf(operation.parameters)].map(resolve);
-        const parameters = [...new Map(given.map((it) => [`${textOf(it.in)} ${textOf(it.name)}`, it])).values()];
-        const long = parameters.find((it) => it.in === "path" && it["x-multi-segment"] === true);
-        return {
-          method: method.toUpperCase(),
-          server: own,
-          // Some descriptions add a fragment, to list one path twice.
-          path: path
-            .replace(/#.*/s, "")
-            .replace(/\{([^{}]+)\}/g, (whole, name) => (name === long?.name ? `{+${name}}` : whole)),
-          summary: textOf(operation.summary),
-          description: textOf(operation.description),
-          deprecated: operation.deprecated === true,
-          parameters: parameters.map(parameterOf),
-          body: bodyOf(resolve(operation.requestBody)),
-          accept: acceptOf(operation, resolve),
-          scopes: security.scopesOf(operation),
-        };
-      },
-    }),
-  );
+  const listed = declared.map(({ path, item, method, operation }): Listed & { written: JsonObject } => ({
+    written: operation,
+    id: textOf(operation.operationId),
+    method: method.toUpperCase(),
+    path,
+    tags: textsOf(operation.tags),
+    read: () => {
+      // This throws for a path that is described in another file.
+      resolve(operation);
+      const owner = [operation, item].find((it) => listOf(it.servers).length > 0);
+      const own = owner && !givenServer ? serverIn(owner) : server;
+      if (!own) throw new Unsupported("its own server is not an https URL");
+      const given = [...listOf(item.parameters), ...listOf(operation.parameters)].map(resolve);
+      const parameters = [...new Map(given.map((it) => [`${textOf(it.in)} ${textOf(it.name)}`, it])).values()];
+      const long = parameters.find((it) => it.in === "path" && it["x-multi-segment"] === true);
+      return {
+        method: method.toUpperCase(),
+        server: own,
+        // Some descriptions add a fragment, to list one path twice.
+        path: path
+          .replace(/#.*/s, "")
+          .replace(/\{([^{}]+)\}/g, (whole, name) => (name === long?.name ? `{+${name}}` : whole)),
+        summary: textOf(operation.summary),
+        description: textOf(operation.description),
+        deprecated: operation.deprecated === true,
+        parameters: parameters.map(parameterOf),
+        body: bodyOf(resolve(operation.requestBody)),
+        accept: acceptOf(operation, resolve),
+        scopes: security.scopesOf(operation),
+      };
+    },
+  }));
+  const operations = choose(listed);
+  const [all, chosen] = [listed.map(({ written }) => written), operations.map(({ written }) => written)];
+  const security = securityOf({ document, all, chosen, resolve, server });
   const { title, summary, description } = objectOf(document.info);
   const isGuessed = !givenServer && textOf(objectOf(listOf(document.servers)[0]).url).includes("{");
   return {

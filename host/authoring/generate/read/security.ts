@@ -18,13 +18,17 @@ export const BEARER: SignIn = {
   injection: { type: "header", name: "authorization", prefix: "Bearer " },
 };
 
-/** A package has one credential, so this takes the scheme that the most operations accept. */
-export function securityOf(
-  document: JsonObject,
-  operations: readonly JsonObject[],
-  resolve: Api["resolve"],
-  server: string,
-): Security {
+interface Described {
+  readonly document: JsonObject;
+  /** The operations, as the document has them. */
+  readonly all: readonly JsonObject[];
+  readonly chosen: readonly JsonObject[];
+  readonly resolve: Api["resolve"];
+  readonly server: string;
+}
+
+/** A package has one credential, so this takes the scheme that most of the chosen operations accept. */
+export function securityOf({ document, all, chosen, resolve, server }: Described): Security {
   const schemes = new Map(
     entriesOf(objectOf(document.components).securitySchemes).map(([name, it]) => [name, signInOf(it, resolve, server)]),
   );
@@ -35,13 +39,13 @@ export function securityOf(
       (it) => Object.keys(it).length > 0 && Object.keys(it).every((name) => isAlike(schemes.get(name), signIn)),
     );
   const [signIn] = [...schemes.values()]
-    .flatMap((it) => (it ? [{ it, count: operations.filter((operation) => accepted(operation, it)).length }] : []))
+    .flatMap((it) => (it ? [{ it, count: chosen.filter((operation) => accepted(operation, it)).length }] : []))
     .sort((left, right) => right.count - left.count || rankOf(left.it) - rankOf(right.it))
     .map(({ it }) => it);
   const allScopes = (operation: JsonObject): string[] => [
     ...new Set(requirementsOf(operation).flatMap((it) => Object.values(it).flatMap(textsOf))),
   ];
-  const googleScope = narrowestScope(operations.map(allScopes));
+  const googleScope = narrowestScope(all.map(allScopes));
   const scopesOf = (operation: JsonObject): string[] => {
     const requirements = requirementsOf(operation);
     const met = accepted(operation, signIn);
@@ -52,7 +56,7 @@ export function securityOf(
     return signIn?.kind === "oauth" ? Object.values(met ?? {}).flatMap(textsOf) : [];
   };
   if (schemes.size > 0) return { signIn, notes: [], scopesOf };
-  if (!operations.some((operation) => "401" in objectOf(operation.responses))) {
+  if (!all.some((operation) => "401" in objectOf(operation.responses))) {
     return {
       signIn,
       notes: ["The description names no sign-in. If the API needs one, add a credential to package.ts."],
