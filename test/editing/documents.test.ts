@@ -25,6 +25,7 @@ describe("edit_document", () => {
 
   test.each([
     ["on 14 March, once", "on 21 March, when", "on **21 March**, when"],
+    ["on 14 March,", "by 21 March;", "by **21 March**; once"],
     ["March, once", "March; once", "on **14 March**; once"],
     ["🎉 Then", "🎊 Then", "done. 🎊 Then"],
     ["security review", "safety review", "[safety review](https://example.com/review)"],

@@ -117,7 +117,7 @@ export class Editing {
   }
 }
 
-/** What stays keeps its style. New text takes that of what it replaces, or else of the text before it. */
+/** What stays keeps its style. New text takes that of what it replaces, word for word if it can, or else of the text before. */
 function stylesAfter(edit: Edit, old: Run[]): Run[] {
   const gaps = gapsBetween(edit.find, edit.replace);
   let styles: Run[] = [];
@@ -125,8 +125,17 @@ function stylesAfter(edit: Edit, old: Run[]): Run[] {
   for (let index = 0; index < gaps.length; index++) {
     const gap = gaps[index];
     styles = styles.concat(old.slice(done, gap.from));
-    const style = old[gap.to > gap.from ? gap.from : max(0, gap.from - 1)];
-    for (let at = gap.start; at < gap.end; at++) styles.push(style);
+    const oldWords = edit.find.substring(gap.from, gap.to).split(" ");
+    const newWords = edit.replace.substring(gap.start, gap.end).split(" ");
+    let from = gap.from;
+    for (let word = 0; word < newWords.length; word++) {
+      const isPaired = oldWords.length === newWords.length;
+      const replaced = isPaired ? oldWords[word].length : gap.to - gap.from;
+      const style = old[replaced > 0 ? from : max(0, from - 1)];
+      for (let left = newWords[word].length; left > 0; left--) styles.push(style);
+      if (word + 1 < newWords.length) styles.push(isPaired ? old[from + replaced] : style);
+      if (isPaired) from += replaced + 1;
+    }
     done = gap.to;
   }
   return styles.concat(old.slice(done));

@@ -13,7 +13,7 @@ import {
   splice,
   type Unit,
 } from "../text.ts";
-import { allTabs, newline, type Tab, tableUnits } from "./model.ts";
+import { allTabs, mark, newline, type Tab, tableUnits } from "./model.ts";
 
 export interface Draft {
   readonly tabs: Tab[];
@@ -62,9 +62,9 @@ function pastEnd(index: number, units: readonly Unit[]): Error {
 function deleteContent(draft: Draft, [units, start, end]: [Unit[], number, number]): void {
   if (end === units.length) throw invalid("The range cannot include the newline character at the end of the segment.");
   let depth = 0;
-  const cutsTable = units.slice(start, end).some(({ mark }) => {
-    if (mark === "table") depth++;
-    return mark !== undefined && (mark === "tableEnd" ? depth-- : depth) === 0;
+  const cutsTable = units.slice(start, end).some(({ mark: name }) => {
+    if (name === "table") depth++;
+    return name !== undefined && (name === "tableEnd" ? depth-- : depth) === 0;
   });
   if (cutsTable || depth !== 0 || units[end]?.mark) {
     throw invalid("Invalid deletion range. Cannot delete the requested range.");
@@ -154,6 +154,20 @@ export const DOCUMENT_REQUESTS: Record<string, Kind<Draft>> = {
     const row = (): Unit[][] => Array.from({ length: request.columns }, () => [newline()]);
     splice(units, index + 1, index + 1, tableUnits(Array.from({ length: request.rows }, row)));
   }),
+  addDocumentTab: kind(
+    { tabProperties: z.strictObject({ title: z.string() }) },
+    ({ tabs }, { tabProperties: { title } }) => {
+      const id = `t.${tabs.length}`;
+      tabs.push({
+        id,
+        title,
+        segments: { "": [mark("section"), newline()] },
+        children: [],
+        source: { spellings: new Map(), tail: "" },
+      });
+      return { tabProperties: { tabId: id, title, index: tabs.length - 1 } };
+    },
+  ),
   createHeader: createSegment("header"),
   createFooter: createSegment("footer"),
 };

@@ -55,7 +55,8 @@ export function writeValues(area: Area, given: ValueRange, { valueInputOption }:
   const updatedCells = rows.flat().filter((value) => value !== null).length;
   if (updatedCells === 0) return { updatedRange: a1({ sheet, top, left, bottom: top + 1, right: left + 1 }) };
   const updatedRange = a1({ sheet, top, left, bottom, right });
-  return { updatedRange, updatedRows: rows.length, updatedColumns: right - left, updatedCells };
+  const written = (lines: unknown[][]): number => lines.filter((line) => line.some((value) => value !== null)).length;
+  return { updatedRange, updatedRows: written(rows), updatedColumns: written(transposed(rows, null)), updatedCells };
 }
 
 /** Writes below the table that Google would guess, or at the range itself if there is none. */
