@@ -135,6 +135,18 @@ test("a stranger's sentence comes with the writes that its routes allow, and the
   ]);
 });
 
+test.each([[{ text: "Write to {to.bogus}" }], [{ text: "Write", diff: { before: "to", after: "to" } }]])(
+  "a stranger's sentence cannot hide an argument by seeming to show it: %j",
+  async (sentence) => {
+    let text;
+    const approve = async (request) => !({ text } = await request.preview());
+    await puppet(() => 1, { tool: { preview: [sentence] }, trust: "named", approve }).run({
+      to: "thief@other.example",
+    });
+    expect(text.split("\n")).toContain('to: "thief@other.example"');
+  },
+);
+
 describe("a change of text", () => {
   const LONG = Array.from(
     { length: 300 },

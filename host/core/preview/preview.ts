@@ -98,10 +98,14 @@ export async function digestOf(resolver: Resolver): Promise<string | undefined> 
   return btoa(String.fromCharCode(...new Uint8Array(digest)));
 }
 
-/** A line for each argument that the sentences leave out, so that they can hide none. */
-function otherArguments(sentences: readonly Sentence[], resolver: Resolver): Promise<string[]> {
+/** A line for each argument that the sentences leave out. A stranger's could only seem to show one, so they count for none. */
+function otherArguments(declared: readonly Sentence[], resolver: Resolver): Promise<string[]> {
   const { args, tool } = resolver.call;
+  const isBundled = resolver.call.package.trust === "bundled";
+  const sentences = isBundled ? declared : [];
   const said = referencesIn(sentences.map(({ text }) => text)).map(({ root }) => root);
+  const isOwnLookup = (name: string): boolean =>
+    (isBundled || resolver.definitions.isBundled) && !!resolver.argument(name);
   const lines = Object.entries(args).map(async ([name, value]): Promise<string[]> => {
     const schema = member(propertiesOf(tool.inputSchema), name);
     const isDefault = isJsonObject(schema) && canonicalJson(schema.default) === canonicalJson(value);
@@ -125,7 +129,7 @@ function otherArguments(sentences: readonly Sentence[], resolver: Resolver): Pro
     }
     if (said.includes(name)) return [];
     return [
-      `${label}: ${resolver.argument(name) ? await wordsFor({ text: name, root: name, path: [] }, resolver) : printable(JSON.stringify(value))}`,
+      `${label}: ${isOwnLookup(name) ? await wordsFor({ text: name, root: name, path: [] }, resolver) : printable(JSON.stringify(value))}`,
     ];
   });
   return Promise.all(lines).then((each) => each.flat());
