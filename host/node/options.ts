@@ -50,7 +50,7 @@ const OPTION_KINDS: Readonly<Record<keyof HostOptions, Kind>> = {
   store: TEXT,
 };
 
-/** Those that are set. A misspelt `endpoints` or `transport` would send a trial run to the real service. */
+/** Checks the options, and drops those that are not set. A misspelt `endpoints` or `transport` would send a trial run to the real service. */
 export function checkOptions(given: HostOptions): HostOptions {
   const entries = Object.entries(given).filter(([, value]) => value !== undefined && value !== null);
   for (const [name, value] of entries) {

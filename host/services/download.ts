@@ -6,7 +6,7 @@ import type { Egress, OutboundRequest } from "../core/egress/egress.ts";
 import { isSuccess } from "../core/egress/reply.ts";
 import { ErrorReply } from "./error-reply.ts";
 import { optionalCount, optionalText, refuse, requiredObject, requiredRequest } from "./params.ts";
-import { isCut, Setbacks } from "./retry.ts";
+import { isCut, TransferRetries } from "./retry.ts";
 
 export type Chunks = AsyncIterable<Uint8Array>;
 
@@ -49,10 +49,10 @@ export async function download<T>(
   egress: Egress,
   consume: (chunks: Chunks) => Promise<T>,
 ): Promise<Received & { readonly value: T }> {
-  const setbacks = new Setbacks(egress);
+  const retries = new TransferRetries(egress);
   const received = { size: 0, sha256: "" };
   if (source.sha256 ?? source.md5) {
-    const value = await consume(verified(source, resumed(source, egress, setbacks), received));
+    const value = await consume(verified(source, resumed(source, egress, retries), received));
     return { ...received, value };
   }
   for (;;) {
@@ -61,7 +61,7 @@ export async function download<T>(
       return { ...received, value };
     } catch (error) {
       if (!(error instanceof Cut)) throw error;
-      await setbacks.waitOrThrow(0, error);
+      await retries.waitOrThrow(0, error);
     }
   }
 }
@@ -84,7 +84,7 @@ async function* bytesFrom(position: number, request: OutboundRequest, egress: Eg
   }
 }
 
-async function* resumed({ request, size }: Source, egress: Egress, setbacks: Setbacks): Chunks {
+async function* resumed({ request, size }: Source, egress: Egress, retries: TransferRetries): Chunks {
   let position = 0;
   for (;;) {
     try {
@@ -96,7 +96,7 @@ async function* resumed({ request, size }: Source, egress: Egress, setbacks: Set
     } catch (error) {
       if (!(error instanceof Cut)) throw error;
       if (position === size) return;
-      await setbacks.waitOrThrow(position, error);
+      await retries.waitOrThrow(position, error);
     }
   }
 }

@@ -9,7 +9,7 @@ export function isCut(error: unknown): error is CallError {
 }
 
 /** Lets a transfer be retried any number of times, as long as it gets further between failures. */
-export class Setbacks {
+export class TransferRetries {
   readonly #egress: Egress;
   #furthest = 0;
   #inARow = 0;

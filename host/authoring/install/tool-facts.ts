@@ -1,8 +1,8 @@
 // What one tool may do, taken from what the host will enforce and not from what its author says.
 
 import { isJsonObject, member } from "../../core/common/json.ts";
-import { type Standing, standingOf, type Treatment } from "../../core/gate/standing.ts";
-import type { Effect, NetworkTarget, Origin, ToolDefinition, Trust } from "../../core/model/definition.ts";
+import { type GateRule, rulesOf, type ToolRules } from "../../core/gate/rules.ts";
+import type { CallOrigin, Effect, NetworkTarget, ToolDefinition, Trust } from "../../core/model/definition.ts";
 import { originWords } from "../../core/model/site.ts";
 import { parseRule } from "../../core/routes/rule-tree.ts";
 import { type ParsedRoute, routesOf, wholeTexts } from "../../core/routes/tree.ts";
@@ -27,14 +27,14 @@ const EFFECT_WORDS: Readonly<Record<Effect, string>> = {
   financial: "spend money",
 };
 
-const TREATMENT_WORDS: Readonly<Record<Treatment, string>> = {
+const RULE_WORDS: Readonly<Record<GateRule, string>> = {
   run: "runs without asking",
   ask_unless_granted: "asks first",
   ask_always: "asks every time",
   refuse: "is refused",
 };
 
-const OTHER_ORIGINS: readonly [Origin, string][] = [
+const OTHER_ORIGINS: readonly [CallOrigin, string][] = [
   ["product", "for an app"],
   ["automation", "for a routine"],
 ];
@@ -53,13 +53,13 @@ const { services } = createNodeServices({ files: [], home: undefined });
 
 /** Whether it reads or writes, and when a person is asked, under the default policy. */
 export function toolVerdict(tool: ToolDefinition, trust: Trust): string {
-  const { byOrigin } = standing(tool, trust);
+  const { byOrigin } = toolRules(tool, trust);
   const others = OTHER_ORIGINS.filter(([origin]) => byOrigin[origin] !== "refuse");
   return [
     onlyReads(tool) ? "only reads" : "may change data",
     tool.sensitive && "gives access or cannot be undone",
-    tool.visibility === "model" ? TREATMENT_WORDS[byOrigin.loop_run] : "is not offered to a model",
-    ...others.map(([origin, words]) => `${TREATMENT_WORDS[byOrigin[origin]]} ${words}`),
+    tool.visibility === "model" ? RULE_WORDS[byOrigin.loop_run] : "is not offered to a model",
+    ...others.map(([origin, words]) => `${RULE_WORDS[byOrigin[origin]]} ${words}`),
   ]
     .filter(Boolean)
     .join("; ");
@@ -67,7 +67,7 @@ export function toolVerdict(tool: ToolDefinition, trust: Trust): string {
 
 export function onlyReads(tool: ToolDefinition): boolean {
   // What a service of another host does, such as an editor's, cannot be seen from here.
-  return standing(tool, "installed").readOnly && Object.keys(tool.services).every((alias) => member(services, alias));
+  return toolRules(tool, "installed").readOnly && Object.keys(tool.services).every((alias) => member(services, alias));
 }
 
 /** One line for each thing that it may do. With `full`, no permission is left out, so versions can be compared. */
@@ -116,6 +116,6 @@ function finePrint({ credentials, ids, inputSchema, maxRequestBytes }: ToolDefin
   ];
 }
 
-function standing(tool: ToolDefinition, trust: Trust): Standing {
-  return standingOf(tool, trust, NO_POLICY, services);
+function toolRules(tool: ToolDefinition, trust: Trust): ToolRules {
+  return rulesOf(tool, trust, NO_POLICY, services);
 }

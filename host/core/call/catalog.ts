@@ -2,8 +2,8 @@ import { CallError, SetupError } from "../common/failure.ts";
 import { member } from "../common/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import { truncate } from "../common/text.ts";
-import { ruleFor, type Standing, standingOf } from "../gate/standing.ts";
-import type { Origin, Package, ToolDefinition } from "../model/definition.ts";
+import { ruleFor, rulesOf, type ToolRules } from "../gate/rules.ts";
+import type { CallOrigin, Package, ToolDefinition } from "../model/definition.ts";
 import type { Policy } from "../model/state.ts";
 import { canBeConfined, withKnownWrites } from "../resources/plan.ts";
 import type { Definitions } from "../resources/resolver.ts";
@@ -15,7 +15,7 @@ import type { Services } from "./service.ts";
 export interface Entry {
   readonly package: Package;
   readonly tool: ToolDefinition;
-  readonly rules: Standing;
+  readonly rules: ToolRules;
   readonly limits: Limits;
   readonly definitions: Definitions;
   /** A service that the tool declares and this host lacks. */
@@ -60,7 +60,7 @@ export class Catalog {
           package: owner,
           tool,
           definitions,
-          rules: standingOf(tool, owner.trust, toolPolicy, services),
+          rules: rulesOf(tool, owner.trust, toolPolicy, services),
           limits: { ...DEFAULT_LIMITS, requestsPerMinute, ...limits, ...toolPolicy.limits },
           missingService: Object.keys(tool.services).find((alias) => !member(services, alias)),
         });
@@ -69,7 +69,7 @@ export class Catalog {
   }
 
   /** Without an origin, it also finds a tool that is hidden from models. */
-  find(id: string, origin: Origin | undefined): Entry {
+  find(id: string, origin: CallOrigin | undefined): Entry {
     const entry = this.#entries.get(id);
     if (!entry || (origin === "loop_run" && entry.tool.visibility !== "model"))
       throw this.#unknown(id, origin ?? "loop_run");
@@ -80,7 +80,7 @@ export class Catalog {
     return entry;
   }
 
-  offeredTo(origin: Origin, isConfined: boolean): Tool[] {
+  offeredTo(origin: CallOrigin, isConfined: boolean): Tool[] {
     const fits = ({ tool, definitions: { main, isBundled } }: Entry): boolean =>
       !isConfined || !main || !isBundled || canBeConfined(main, tool);
     return this.#offered(origin)
@@ -92,14 +92,14 @@ export class Catalog {
       });
   }
 
-  #offered(origin: Origin): Entry[] {
+  #offered(origin: CallOrigin): Entry[] {
     return [...this.#entries.values()].filter(({ tool, rules, missingService }) => {
       const visible = tool.visibility === "model" || (tool.visibility === "api" && origin !== "loop_run");
       return visible && missingService === undefined && ruleFor(rules, origin) !== "refuse";
     });
   }
 
-  #unknown(id: string, origin: Origin): CallError {
+  #unknown(id: string, origin: CallOrigin): CallError {
     const refusal = this.#packages.find(({ definition }) => id.startsWith(`${definition.id}.`))?.refusal;
     if (refusal) return new CallError("executor", "package_refused", refusal);
     const known = this.#offered(origin).map(({ tool }) => tool.id);

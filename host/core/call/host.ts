@@ -4,7 +4,7 @@ import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Approvers } from "../gate/approval.ts";
 import type { CallEvent } from "../model/call.ts";
-import type { Effect, Example, Origin } from "../model/definition.ts";
+import type { CallOrigin, Effect, Example } from "../model/definition.ts";
 
 /**
  * Input and output types by capability id. A package's generated types add to it, and `invoke` is then checked.
@@ -36,7 +36,7 @@ export interface CallRequest {
 /** `approve` and `approveAll` replace the host's. */
 export interface InvokeOptions extends Approvers {
   /** Default: `loop_run`. */
-  readonly origin?: Origin | undefined;
+  readonly origin?: CallOrigin | undefined;
   /** Which signed-in account to act as. */
   readonly account?: string | undefined;
   readonly signal?: AbortSignal | undefined;
@@ -102,7 +102,7 @@ export interface Host {
   /** Takes changes back, as one batch through the same gate. Gives a result for each id, and never throws. */
   undo(ids: readonly string[], options?: InvokeOptions): Promise<Result<{ undone: true; text: string }>[]>;
   /** The tools on offer to an origin (default: a model), without those that would always be refused. */
-  tools(origin?: Origin, within?: readonly string[]): Tool[];
+  tools(origin?: CallOrigin, within?: readonly string[]): Tool[];
   /** Cancels running calls, and releases sockets, workers and the store. */
   close(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import { CallError } from "../common/failure.ts";
 import { type JsonObject, member } from "../common/json.ts";
 import type { Network } from "../egress/wire.ts";
 import type { HeldCredential, PreparedCall, Within } from "../model/call.ts";
-import type { Origin } from "../model/definition.ts";
+import type { CallOrigin } from "../model/definition.ts";
 import type { State } from "../model/state.ts";
 import { parentArguments } from "../resources/plan.ts";
 import type { Entry } from "./catalog.ts";
@@ -12,7 +12,7 @@ import { checkArguments, checkGuestParams, parseParams, readParams } from "./par
 
 /** Who makes a call. */
 export interface Caller {
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   readonly user: string;
   /** The account that the caller named, if any. */
   readonly account: string | undefined;

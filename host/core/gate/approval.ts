@@ -1,5 +1,5 @@
 import type { JsonObject } from "../common/json.ts";
-import type { Effect, Origin } from "../model/definition.ts";
+import type { CallOrigin, Effect } from "../model/definition.ts";
 import type { Preview } from "../model/review.ts";
 
 /** What a person is asked. Only the preview is safe to show as it is: a model wrote the arguments, a stranger the rest. */
@@ -12,7 +12,7 @@ export interface ApprovalRequest {
   /** A copy of exactly what the tool will get. */
   readonly arguments: JsonObject;
   readonly account: string | undefined;
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   readonly user: string;
   readonly packageDigest: string;
   /** False for a sensitive tool, for one that must be approved on every call, and while the account is unknown. */

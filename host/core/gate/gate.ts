@@ -11,7 +11,7 @@ import { checkRequirements } from "../resources/requirements.ts";
 import type { ApprovalRequest } from "./approval.ts";
 import { coverageOf } from "./coverage.ts";
 import { grantCommand } from "./grant-command.ts";
-import { ruleFor } from "./standing.ts";
+import { ruleFor } from "./rules.ts";
 
 /** Lets the job through or marks it as waiting. Throws if it may never run, or could not. */
 export async function passGate(job: Job, grants: Grants | undefined): Promise<void> {

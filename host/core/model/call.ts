@@ -2,7 +2,7 @@ import type { Deadline } from "../common/deadline.ts";
 import type { CallError } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
-import type { CredentialNeed, Origin, Package, ToolDefinition } from "./definition.ts";
+import type { CallOrigin, CredentialNeed, Package, ToolDefinition } from "./definition.ts";
 import type { SiteLogin } from "./site.ts";
 
 export type LogLevel = "trace" | "debug" | "info" | "warn" | "error";
@@ -71,7 +71,7 @@ export interface PreparedCall {
   /** Exactly what the gate, the routes and the guest see. */
   readonly args: JsonObject;
   readonly links: Links | undefined;
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   /** Whose accounts, grants, rate limits and cached data the call may use. */
   readonly user: string;
   /** The name of the account that the call acts as. Absent for a tool that takes no credential. */

@@ -15,7 +15,7 @@ import type {
 export type { Effect, GateValue, IdRule, Permissions, Route } from "./format.ts";
 
 /** Who makes a call: a model, a person's gesture in an app, or a routine. */
-export type Origin = "loop_run" | "product" | "automation";
+export type CallOrigin = "loop_run" | "product" | "automation";
 export type HttpMethod = Route["method"];
 export type Example = NonNullable<ToolMembers["examples"]>[number];
 
@@ -78,7 +78,7 @@ export interface ToolDefinition extends ToolMembers {
   readonly effects: readonly Effect[];
   readonly defaultPermission: Permission;
   readonly visibility: Visibility;
-  readonly origins: Readonly<Partial<Record<Origin, GateValue>>>;
+  readonly origins: Readonly<Partial<Record<CallOrigin, GateValue>>>;
   readonly sensitive: boolean;
   readonly withheld?: readonly string[];
   readonly credentials: readonly CredentialNeed[];

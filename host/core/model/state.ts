@@ -4,7 +4,7 @@ import type { Failure } from "../common/failure.ts";
 import type { JsonObject } from "../common/json.ts";
 import type { Limits } from "../common/limits.ts";
 import type { Call, Credential, Decision, RequestRecord } from "./call.ts";
-import type { CredentialNeed, GateValue, Origin, Package } from "./definition.ts";
+import type { CallOrigin, CredentialNeed, GateValue, Package } from "./definition.ts";
 import type { History, WaitingRequests } from "./review.ts";
 
 export type { Credential };
@@ -13,7 +13,7 @@ export type { Credential };
 export interface ToolPolicy {
   readonly disabled: boolean;
   /** Replaces the tool's own values. */
-  readonly origins: Readonly<Partial<Record<Origin, GateValue>>>;
+  readonly origins: Readonly<Partial<Record<CallOrigin, GateValue>>>;
   readonly limits: Partial<Limits>;
 }
 
@@ -71,7 +71,7 @@ export interface AuditEntry {
   readonly packageDigest: string | undefined;
   readonly user: string;
   readonly account: string | undefined;
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   /** Only the arguments that the package declares as ids: any other may hold a file's contents. */
   readonly ids: JsonObject;
   /** Absent if the call failed before the gate. */

@@ -4,14 +4,14 @@ import type { Batch } from "../../core/call/batch.ts";
 import type { InvokeOptions, Result } from "../../core/call/host.ts";
 import type { StagedHost } from "../../core/call/runtime.ts";
 import type { Approval } from "../../core/gate/approval.ts";
-import type { Origin } from "../../core/model/definition.ts";
+import type { CallOrigin } from "../../core/model/definition.ts";
 import { openHost } from "../../node/open.ts";
 import { createEventDisplay } from "./events.ts";
 import { addHostOptions, type HostFlags, hostOptions } from "./options.ts";
 import { stopSignal } from "./stop.ts";
 
 export interface RunFlags extends HostFlags {
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   readonly yes?: boolean;
   readonly trace?: boolean;
   readonly user?: string;

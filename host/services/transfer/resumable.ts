@@ -10,7 +10,7 @@ import { isSuccess } from "../../core/egress/reply.ts";
 import { retryReason } from "../../core/egress/retry.ts";
 import type { Call } from "../../core/model/call.ts";
 import { ErrorReply } from "../error-reply.ts";
-import { isCut, Setbacks } from "../retry.ts";
+import { isCut, TransferRetries } from "../retry.ts";
 import { refuseFormulasIn } from "./formulas.ts";
 import type { LocalFile } from "./local-file.ts";
 import { Progress } from "./progress.ts";
@@ -48,7 +48,7 @@ class Upload {
   readonly #call: Call;
   readonly #egress: Egress;
   readonly #progress: Progress;
-  readonly #setbacks: Setbacks;
+  readonly #retries: TransferRetries;
   /** In this session, a PUT with the last byte got no clear answer. */
   #lastByteInDoubt = false;
   /** The same happened in an earlier session, which is gone and cannot be asked. */
@@ -60,7 +60,7 @@ class Upload {
     this.#file = file;
     this.#call = call;
     this.#progress = new Progress(call, "Uploading", file.size);
-    this.#setbacks = new Setbacks(egress);
+    this.#retries = new TransferRetries(egress);
   }
 
   get mayBeComplete(): boolean {
@@ -80,7 +80,7 @@ class Upload {
       if (isGone || reply.status === 401) this.#lostInDoubt ||= this.#lastByteInDoubt;
       this.#lastByteInDoubt = false;
       if (!isGone || (this.#lostInDoubt && !this.#opening.permit.repeatable)) throw new ErrorReply(reply);
-      await this.#setbacks.waitOrThrow(0, new ErrorReply(reply));
+      await this.#retries.waitOrThrow(0, new ErrorReply(reply));
     }
   }
 
@@ -108,7 +108,7 @@ class Upload {
       } else {
         return outcome;
       }
-      if (failure) await this.#setbacks.waitOrThrow(stored, failure, reason);
+      if (failure) await this.#retries.waitOrThrow(stored, failure, reason);
     }
   }
 

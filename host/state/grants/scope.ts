@@ -1,6 +1,6 @@
 // Which tools and grants an operator's pattern and `name=value` pairs stand for.
 import { type JsonObject, member } from "../../core/common/json.ts";
-import { standingOf, type Treatment } from "../../core/gate/standing.ts";
+import { type GateRule, rulesOf } from "../../core/gate/rules.ts";
 import type { Package, ToolDefinition } from "../../core/model/definition.ts";
 import type { Policy } from "../../core/model/state.ts";
 import { isWildcard, matchesPattern } from "../policy/pattern.ts";
@@ -34,18 +34,18 @@ export function toolsMatching(packages: readonly Package[], pattern: string, pai
 export function planGrants(matches: readonly Match[], pattern: string, policy: Policy): PlannedGrant[] {
   return matches.flatMap((match) => {
     const { owner, tool, args } = match;
-    const treatments = Object.values(standingOf(tool, owner.trust, policy.forTool(tool.id), {}).byOrigin);
+    const gateRules = Object.values(rulesOf(tool, owner.trust, policy.forTool(tool.id), {}).byOrigin);
     // Whether a tool with services runs unasked depends on the host that runs it.
-    const runsUnasked = treatments.includes("run") && Object.keys(tool.services).length === 0;
-    const refusal = args ? whyNotGrantable(pattern, tool, treatments) : "it has no such argument";
+    const runsUnasked = gateRules.includes("run") && Object.keys(tool.services).length === 0;
+    const refusal = args ? whyNotGrantable(pattern, tool, gateRules) : "it has no such argument";
     return runsUnasked && isWildcard(pattern) ? [] : { ...match, runsUnasked, refusal };
   });
 }
 
-function whyNotGrantable(pattern: string, tool: ToolDefinition, treatments: readonly Treatment[]): string | undefined {
+function whyNotGrantable(pattern: string, tool: ToolDefinition, gateRules: readonly GateRule[]): string | undefined {
   if (tool.sensitive && isWildcard(pattern)) return "it is sensitive, so grant it by its full name";
-  if (treatments.includes("ask_unless_granted") || treatments.includes("run")) return undefined;
-  return treatments.includes("ask_always") ? "it must be approved on every call" : "it is disabled";
+  if (gateRules.includes("ask_unless_granted") || gateRules.includes("run")) return undefined;
+  return gateRules.includes("ask_always") ? "it must be approved on every call" : "it is disabled";
 }
 
 /**

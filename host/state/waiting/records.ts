@@ -1,7 +1,7 @@
 // How waiting requests are stored. Each user has one small record that lists their requests and answers, so that
 // answering and taking are single updates. What a person reads can be large, and has a record of its own.
 import type { JsonObject } from "../../core/common/json.ts";
-import type { Origin } from "../../core/model/definition.ts";
+import type { CallOrigin } from "../../core/model/definition.ts";
 import type { Preview, Shown, StoredAnswer } from "../../core/model/review.ts";
 import { type Collection, hasStrings } from "../store/store.ts";
 
@@ -32,7 +32,7 @@ export interface RequestedCall {
   readonly binding: string;
   readonly tool: string;
   readonly account: string | undefined;
-  readonly origin: Origin;
+  readonly origin: CallOrigin;
   readonly arguments: JsonObject;
   readonly preview: Preview;
   readonly shown: Shown;

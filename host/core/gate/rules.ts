@@ -3,9 +3,9 @@
 import type { Services } from "../call/service.ts";
 import { member } from "../common/json.ts";
 import {
+  type CallOrigin,
   type Effect,
   isWrite,
-  type Origin,
   splitRouteUrl,
   type ToolDefinition,
   type Trust,
@@ -13,10 +13,10 @@ import {
 } from "../model/definition.ts";
 import type { ToolPolicy } from "../model/state.ts";
 
-export type Treatment = "refuse" | "ask_always" | "ask_unless_granted" | "run";
+export type GateRule = "refuse" | "ask_always" | "ask_unless_granted" | "run";
 
-export interface Standing {
-  readonly byOrigin: Readonly<Record<Origin, Treatment>>;
+export interface ToolRules {
+  readonly byOrigin: Readonly<Record<CallOrigin, GateRule>>;
   readonly disabled: boolean;
   /** The host can see that the tool only reads. It takes no word for it that a person has not accepted. */
   readonly readOnly: boolean;
@@ -25,11 +25,11 @@ export interface Standing {
 const ALWAYS_ASKED: readonly Effect[] = ["financial", "modify_approval", "modify_budget"];
 
 /** An origin that the host does not know is refused. */
-export function ruleFor({ byOrigin }: Standing, origin: Origin): Treatment {
+export function ruleFor({ byOrigin }: ToolRules, origin: CallOrigin): GateRule {
   return member(byOrigin, origin) ?? "refuse";
 }
 
-export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolicy, services: Services): Standing {
+export function rulesOf(tool: ToolDefinition, trust: Trust, policy: ToolPolicy, services: Services): ToolRules {
   const routes = Object.values(tool.routes ?? {});
   const readOnly =
     tool.routes !== undefined &&
@@ -41,14 +41,14 @@ export function standingOf(tool: ToolDefinition, trust: Trust, policy: ToolPolic
   const runsUnasked =
     trust !== "named" && tool.defaultPermission === "allow" && readOnly && reachesOneVendor(tool, trust);
   const disabled = policy.disabled || tool.defaultPermission === "deny";
-  const treat = (origin: Origin): Treatment => {
+  const ruleAt = (origin: CallOrigin): GateRule => {
     const value = policy.origins[origin] ?? tool.origins[origin] ?? "forbidden";
     if (disabled || value === "forbidden") return "refuse";
     if (value === "ask_always" || tool.effects.some((effect) => ALWAYS_ASKED.includes(effect))) return "ask_always";
     return runsUnasked ? "run" : "ask_unless_granted";
   };
   return {
-    byOrigin: { loop_run: treat("loop_run"), product: treat("product"), automation: treat("automation") },
+    byOrigin: { loop_run: ruleAt("loop_run"), product: ruleAt("product"), automation: ruleAt("automation") },
     disabled,
     readOnly,
   };
