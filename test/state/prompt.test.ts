@@ -26,6 +26,7 @@ const request = (traits: Partial<ApprovalRequest> = {}) =>
     origin: "loop_run",
     user: "local",
     canRemember: true,
+    preview: async () => PREVIEW,
     ...traits,
   }) as ApprovalRequest;
 
@@ -52,7 +53,14 @@ test.each([
 test("the whole arguments are one key away, and the question is then put again", async () => {
   const screen = terminal(["d\r", "o\r"]);
   expect(await ask({ arguments: { id: "\u001b[2J" } })).toBe(true);
-  expect(screen.text).toMatch(/Rename.*acme\.run \{\n {2}"id": "\\u001b\[2J"\n\}\nRename/s);
+  expect(screen.text).toMatch(/Rename.*acme\.run \{\n {2}"id": "\\u001b\[2J"\n\}\n\nRename/s);
+});
+
+test("the details of a batch hold each call's own preview, with the diff that the summary leaves out", async () => {
+  const screen = terminal(["d\r", "n\r"]);
+  const requests = ["one", "two"].map((word) => request({ preview: async () => ({ ...PREVIEW, text: `+ ${word}` }) }));
+  await askOnTerminal(requests, PREVIEW);
+  expect(screen.text).toMatch(/1\. \+ one\nacme\.run .*2\. \+ two\nacme\.run /s);
 });
 
 test("a long preview cannot push its first line or a warning out of sight", async () => {

@@ -2,10 +2,11 @@
 import { openSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { ReadStream } from "node:tty";
-import { printableJson } from "../../core/common/text.ts";
+import { printableJson, printableLines } from "../../core/common/text.ts";
 import type { Approval, ApprovalRequest } from "../../core/gate/approval.ts";
 import type { Preview } from "../../core/model/review.ts";
 import { createQueues } from "../../state/store/queue.ts";
+import type { RequestedCall } from "../../state/waiting/records.ts";
 
 type Keyboard = NodeJS.ReadableStream & { readonly isTTY?: boolean };
 
@@ -44,8 +45,16 @@ export async function askOnTerminal(
     const answer = (await askLine(question, { signal: requests[0]?.signal, keyboard })) ?? "";
     if (offersAlways && /^a(lways)?$/i.test(answer)) return "always";
     if (!/^d(etails)?$/i.test(answer)) return /^(o|once|y|yes)$/i.test(answer);
-    for (const request of requests) process.stderr.write(`${request.tool} ${printableJson(request.arguments)}\n`);
+    const calls = await Promise.all(requests.map(async (each) => ({ ...each, preview: await each.preview() })));
+    process.stderr.write(`${detailsOf(calls)}\n\n`);
   }
+}
+
+/** Each call's own preview, which holds the diff that a summary leaves out, and its whole arguments. */
+export function detailsOf(calls: readonly Pick<RequestedCall, "tool" | "arguments" | "preview">[]): string {
+  return calls
+    .map((call, at) => `${at + 1}. ${printableLines(call.preview.text)}\n${call.tool} ${printableJson(call.arguments)}`)
+    .join("\n\n");
 }
 
 /** The first line and the warnings again, if the preview is so long that they have left the screen. */

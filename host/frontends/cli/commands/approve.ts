@@ -1,13 +1,13 @@
 import type { Command } from "commander";
 import { SetupError } from "../../../core/common/failure.ts";
-import { printableJson, printableLines } from "../../../core/common/text.ts";
+import { printableLines } from "../../../core/common/text.ts";
 import { defaultHome } from "../../../node/home/folder.ts";
 import { loadPolicy } from "../../../state/policy/node/load.ts";
 import { createPolicy } from "../../../state/policy/policy.ts";
 import type { WaitingRequest } from "../../../state/waiting/records.ts";
 import type { Waiting } from "../../../state/waiting/waiting.ts";
 import { runnable } from "../options.ts";
-import { askLine, canAsk, reminderOf } from "../prompt.ts";
+import { askLine, canAsk, detailsOf, reminderOf } from "../prompt.ts";
 import { addStoredOptions, type StoredFlags } from "../stored.ts";
 import { findRequest, giveAnswer, userFlag, withWaiting } from "../waiting.ts";
 
@@ -66,7 +66,7 @@ async function approveUnasked(waiting: Waiting, requests: readonly WaitingReques
 async function ask(request: WaitingRequest): Promise<boolean[] | "later" | "quit"> {
   const { calls } = request;
   const choices = `[y]es, [n]o, ${calls.length > 1 ? "[c]hoose calls, " : ""}[d]etails or [L]ater? `;
-  for (let text = describe(request); ; text = `${details(request)}\n\n${describe(request)}`) {
+  for (let text = describe(request); ; text = `${detailsOf(calls)}\n\n${describe(request)}`) {
     const answer = (
       await askLine(`\n${text}\n${printableLines(reminderOf(request.summary))}${choices}`)
     )?.toLowerCase();
@@ -93,10 +93,4 @@ async function choose({ calls }: WaitingRequest): Promise<boolean[] | "later" | 
 
 function describe({ id, postedAt, summary }: WaitingRequest): string {
   return `Request ${id}, waiting since ${new Date(postedAt).toLocaleString()}\n${printableLines(summary.text)}`;
-}
-
-function details({ calls }: WaitingRequest): string {
-  return calls
-    .map((call, at) => `${at + 1}. ${printableLines(call.preview.text)}\n${call.tool} ${printableJson(call.arguments)}`)
-    .join("\n\n");
 }
