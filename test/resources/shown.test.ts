@@ -1,5 +1,6 @@
 // A yes holds only while the preview is true.
 import { expect, test } from "vitest";
+import { Waiting } from "../../host/state/waiting/waiting.ts";
 import { ANYONE, codeOf, drive as driveCall, setUp } from "./support.ts";
 
 const move = (file_id, move_to_parent) => driveCall("update_file", { file_id, move_to_parent });
@@ -58,6 +59,17 @@ test("nor what is put in while the person reads", async () => {
   const { id, params } = move("box", "public");
   expect(codeOf(await host.invoke(id, params, { approve }))).toBe("approval_required");
   expect(drive.file("box").parent).not.toBe("public");
+});
+
+test("nor what is put in while the request waits", async () => {
+  const { open, call, drive } = await emptyFolder({ history: true });
+  const waiting = new Waiting((await open()).state.store);
+  const remove = () => call("delete_file", { file_id: "box" });
+  const [, id] = /approve (\w{12})/.exec((await remove()).error.message);
+  await call("update_file", move("secret", "box").params, { approve: () => true });
+  await waiting.answer("local", await waiting.find("local", id), [true], "page");
+  expect((await remove()).error.message).toContain("holds more than the person was shown");
+  expect(drive.file("secret").parent).toBe("box");
 });
 
 test("it does cover what the same yes puts in", async () => {
