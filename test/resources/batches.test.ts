@@ -217,3 +217,30 @@ describe("the order of claims", () => {
     expect(await started(third)).toBe(true);
   });
 });
+
+test.each([
+  [
+    [true, true],
+    ["ok", "ok"],
+  ],
+  [
+    [false, true],
+    ["approval_declined", "ok"],
+  ],
+])("a yes to sharing a file covers a comment on it in the same batch: %j", async (answers, codes) => {
+  const { add, host } = await setUp();
+  add("plan");
+  const calls = [
+    driveCall("share_file", { file_id: "plan", email: "guest@other.example" }),
+    driveCall("add_comment", { file_id: "plan", content: "Welcome" }),
+  ];
+  const results = await host.invokeAll(calls, { approveAll: async ({ preview }) => (await preview()) && answers });
+  expect(results.map(codeOf)).toEqual(codes);
+});
+
+test("the grant that a confined call's refusal suggests is held to its folder", async () => {
+  const { add, folder, call } = await setUp();
+  add("a", { parent: folder("work").id });
+  const { error } = await call("trash_file", { file_id: "a" }, { within: ["work"] });
+  expect(error.message).toContain("grant google-drive.trash_file --within work ");
+});

@@ -157,8 +157,20 @@ export class Batch {
     const approved = this.#jobs.filter(({ waits, result }) => waits && !result);
     // An undo goes back to a state that there was, so its steps may give back access in any order.
     const readers = this.#jobs.flatMap(({ inverse, shown }) => (inverse && shown?.readers) || []);
+    const readersOf = new Map<string, readonly string[]>();
     for (const job of this.#jobs) {
-      const { shown, inverse, resolver } = job;
+      const { inverse, resolver } = job;
+      let { shown } = job;
+      // Whoever an earlier call lets read a file was shown above what a later one writes in it.
+      if (shown && approved.includes(job)) {
+        const subjects = subjectsOf(resolver);
+        shown = {
+          ...shown,
+          readers: [...new Set([...shown.readers, ...subjects.flatMap((id) => readersOf.get(id) ?? [])])],
+        };
+        for (const id of subjects) readersOf.set(id, shown.readers);
+        job.shown = shown;
+      }
       if (shown && inverse) job.shown = { ...shown, readers };
       else if (shown?.items !== undefined) {
         const folders = subjectsOf(resolver);

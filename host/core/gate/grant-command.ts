@@ -9,14 +9,15 @@ import { propertiesOf } from "../schema/shape.ts";
 const MAX_REST_BYTES = 1500;
 
 /**
- * The command that lets this call run. For a sensitive tool or a call that exposes, it is held to one hour and to all of the call's arguments,
- * absent ones included, and there is none if they are too long.
+ * The command that lets this call run, within its folders if it has any. For a sensitive tool or a call that exposes, it
+ * is held to one hour and to all of the call's arguments, absent ones included, and there is none if they are too long.
  */
 export function grantCommand(
-  call: Pick<Call, "package" | "tool" | "args" | "user" | "account">,
+  call: Pick<Call, "package" | "tool" | "args" | "user" | "account"> & Partial<Pick<Call, "within">>,
   exposes: boolean = false,
 ): string | undefined {
-  const command = commandLine(`grant ${call.tool.id}`, {
+  const folders = call.within?.at(-1)?.map((id) => ` --within ${id}`) ?? [];
+  const command = commandLine(`grant ${call.tool.id}${folders.join("")}`, {
     package: call.package.trust === "named" ? (call.package.source ?? "") : undefined,
     account: call.account,
     user: call.user,
