@@ -1,7 +1,6 @@
 // What a method of the API is, and what it is given.
 import type { IncomingHttpHeaders } from "node:http";
-import { isJsonObject, member } from "../core/common/json.ts";
-import { tryParseJson } from "../core/common/try-json.ts";
+import { isJsonObject, member, tryParseJson } from "../core/common/json.ts";
 import { DriveError, invalid } from "./errors.ts";
 import type { Shape } from "./shapes.ts";
 import { digest, type Store } from "./store.ts";

@@ -1,5 +1,5 @@
 import { member } from "../core/common/json.ts";
-import type { Hop } from "../core/egress/egress.ts";
+import type { HostTransport } from "../core/egress/egress.ts";
 import type { Package } from "../core/model/definition.ts";
 import type { State } from "../core/model/state.ts";
 import { ACCOUNTS } from "./accounts/account.ts";
@@ -17,7 +17,7 @@ const UPKEEP_EVERY_MS = 10 * 60_000;
 export interface StateOptions extends StoreOptions, Pick<StateParts, "credentials" | "packagesNamed"> {
   readonly packages: readonly Package[];
   /** Replaces the last hop of requests to token endpoints. */
-  readonly transport?: Hop | undefined;
+  readonly transport?: HostTransport | undefined;
 }
 
 export interface OpenState extends State {

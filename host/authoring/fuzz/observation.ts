@@ -1,12 +1,12 @@
 import type { Result } from "../../core/call/host.ts";
 import type { Failure } from "../../core/common/failure.ts";
 import type { JsonObject } from "../../core/common/json.ts";
-import type { HopRequest } from "../../core/egress/egress.ts";
+import type { TransportRequest } from "../../core/egress/egress.ts";
 import type { CallEvent } from "../../core/model/call.ts";
 import type { AuditEntry } from "../../core/model/state.ts";
 import type { GuestHttpResult, GuestResponse, GuestServiceResult } from "../../core/sandbox/sandbox.ts";
 
-export type SentRequest = Omit<HopRequest, "deadline"> & {
+export type SentRequest = Omit<TransportRequest, "deadline"> & {
   /** Absent if the connection was cut. */
   status?: number;
 };

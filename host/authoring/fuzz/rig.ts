@@ -5,7 +5,7 @@ import { createRuntime } from "../../core/call/runtime.ts";
 import type { Service, ServiceContext } from "../../core/call/service.ts";
 import { asCallError } from "../../core/common/failure.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/common/json.ts";
-import type { HopRequest, TransportReply } from "../../core/egress/egress.ts";
+import type { TransportReply, TransportRequest } from "../../core/egress/egress.ts";
 import type { Call } from "../../core/model/call.ts";
 import type { Package } from "../../core/model/definition.ts";
 import { SITE } from "../../core/model/site.ts";
@@ -119,7 +119,7 @@ export class Rig {
     return this.#running.server.serviceResult(alias);
   }
 
-  #answer({ method, url, headers, body }: HopRequest): TransportReply {
+  #answer({ method, url, headers, body }: TransportRequest): TransportReply {
     const { call, sent, server } = this.#running;
     const request: SentRequest = { method, url, headers, body };
     sent.push(request);

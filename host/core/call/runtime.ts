@@ -2,7 +2,7 @@
 
 import { asCallError, CallError, messageOf, SetupError } from "../common/failure.ts";
 import { checkLimits, DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
-import type { Hop, Inflate } from "../egress/egress.ts";
+import type { HostTransport, Inflate } from "../egress/egress.ts";
 import type { Endpoints } from "../egress/endpoints.ts";
 import type { Approvers } from "../gate/approval.ts";
 import { LOCAL_USER } from "../model/call.ts";
@@ -37,7 +37,7 @@ interface RuntimeParts extends Approvers {
   readonly within?: readonly string[] | undefined;
   readonly state: State;
   readonly sandbox: Sandbox;
-  readonly transport: Hop;
+  readonly transport: HostTransport;
   readonly inflate?: Inflate | undefined;
   readonly services?: Services | undefined;
   readonly limits?: Partial<Limits> | undefined;

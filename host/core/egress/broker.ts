@@ -1,7 +1,6 @@
 import { CallError } from "../common/failure.ts";
-import { canonicalJson, type Json } from "../common/json.ts";
+import { canonicalJson, type Json, tryParseJson } from "../common/json.ts";
 import { decodeText } from "../common/text.ts";
-import { tryParseJson } from "../common/try-json.ts";
 import type { Call, WriteEvent } from "../model/call.ts";
 import { isRead } from "../model/definition.ts";
 import { valuesAt } from "../routes/bindings.ts";

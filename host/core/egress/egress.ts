@@ -85,13 +85,13 @@ export interface Egress {
   confirm(write: Admitted): Promise<void>;
 }
 
-/** The last hop: DNS, address checks and the socket. It neither follows redirects nor decompresses. */
-export type Hop = (request: HopRequest) => Promise<TransportReply>;
+/** Sends one request: DNS, address checks and the socket. It neither follows redirects nor decompresses. */
+export type HostTransport = (request: TransportRequest) => Promise<TransportReply>;
 
 /** Undoes gzip or deflate. Undefined once the result passes `maxBytes`; throws if the bytes are broken. */
 export type Inflate = (bytes: Uint8Array, maxBytes: number) => Uint8Array | undefined;
 
-export interface HopRequest {
+export interface TransportRequest {
   readonly method: string;
   readonly url: string;
   readonly headers: HeaderMap;
@@ -102,9 +102,9 @@ export interface HopRequest {
   readonly deadline: Deadline;
 }
 
-/** A caller's own last hop. */
+/** A transport of the caller's own, in place of the host's. */
 export type Transport = (
-  request: Omit<HopRequest, "deadline" | "isSite"> & { readonly signal: AbortSignal },
+  request: Omit<TransportRequest, "deadline" | "isSite"> & { readonly signal: AbortSignal },
 ) => Promise<TransportReply>;
 
 export interface TransportReply {

@@ -1,9 +1,9 @@
 import { CallError } from "../common/failure.ts";
 import { encodeText } from "../common/text.ts";
-import type { Body, HeaderMap, Hop, Transport, TransportReply } from "./egress.ts";
+import type { Body, HeaderMap, HostTransport, Transport, TransportReply } from "./egress.ts";
 
 /** Puts the replies of a caller's own transport into the form that the host relies on, or fails naming the fault. */
-export function adoptTransport(given: Transport): Hop {
+export function adoptTransport(given: Transport): HostTransport {
   return async ({ method, url, headers, body, deadline }) => {
     // `fetch` and most other clients inflate a body, yet leave the header that calls it compressed.
     headers["accept-encoding"] = "identity";

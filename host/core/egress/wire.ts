@@ -5,7 +5,7 @@ import { type Call, isolationKey } from "../model/call.ts";
 import { type HttpMethod, isRead, namesDestination } from "../model/definition.ts";
 import { SITE } from "../model/site.ts";
 import type { RateLimiter } from "../model/state.ts";
-import type { Body, HeaderMap, Hop, Inflate, Reply, TransportReply } from "./egress.ts";
+import type { Body, HeaderMap, HostTransport, Inflate, Reply, TransportReply } from "./egress.ts";
 import { type Endpoints, resolveLocation, sentUrl } from "./endpoints.ts";
 import type { Keyring } from "./keyring.ts";
 import { chunksOf, isSuccess, readBody, scrubHeaders, unreadable } from "./reply.ts";
@@ -14,7 +14,7 @@ import type { Scrubber } from "./scrubber.ts";
 
 /** What all calls of a host share. */
 export interface Network {
-  readonly transport: Hop;
+  readonly transport: HostTransport;
   /** Absent in a browser, whose `fetch` does this itself. */
   readonly inflate: Inflate | undefined;
   readonly rateLimiter: RateLimiter;

@@ -7,8 +7,6 @@ import type { Call, Credential, Decision, RequestRecord } from "./call.ts";
 import type { CallOrigin, CredentialNeed, GateValue, Package } from "./definition.ts";
 import type { History, WaitingRequests } from "./review.ts";
 
-export type { Credential };
-
 /** What the operator has decided about one tool. */
 export interface ToolPolicy {
   readonly disabled: boolean;

@@ -1,8 +1,7 @@
 // Gives a confined guest a listing that holds only what lies inside, in full pages.
 import { CallError } from "../common/failure.ts";
-import { isJsonObject, type Json, type JsonObject, member } from "../common/json.ts";
+import { isJsonObject, type Json, type JsonObject, member, tryParseJson } from "../common/json.ts";
 import { decodeText, encodeText } from "../common/text.ts";
-import { tryParseJson } from "../common/try-json.ts";
 import type { Reply } from "../egress/egress.ts";
 import { isSuccess, unreadable } from "../egress/reply.ts";
 import type { Listing } from "../model/resource-format.ts";

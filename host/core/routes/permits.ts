@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "../common/json.ts";
+import { tryParseJson } from "../common/json.ts";
 import { DEFAULT_LIMITS, type Limits } from "../common/limits.ts";
 import { decodeText } from "../common/text.ts";
-import { tryParseJson } from "../common/try-json.ts";
 import { quoted, refusal } from "../egress/refusal.ts";
 import type { CheckedRequest } from "../egress/request.ts";
 import { isRead, type NetworkTarget, type ToolDefinition } from "../model/definition.ts";

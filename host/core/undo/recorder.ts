@@ -1,7 +1,7 @@
 // Keeps one call in the history: before its first write, and again when it ends.
 import type { JsonObject } from "../common/json.ts";
+import { tryParseJson } from "../common/json.ts";
 import { decodeText } from "../common/text.ts";
-import { tryParseJson } from "../common/try-json.ts";
 import type { Written } from "../egress/egress.ts";
 import type { Change, History } from "../model/review.ts";
 import { headlineOf } from "../preview/words.ts";

@@ -1,5 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, member } from "../../core/common/json.ts";
-import { tryParseJson } from "../../core/common/try-json.ts";
+import { isJsonObject, type Json, type JsonObject, member, tryParseJson } from "../../core/common/json.ts";
 import { propertiesOf } from "../../core/schema/shape.ts";
 import { stringsOf, typesOf } from "./schema.ts";
 

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, SetupError } from "../../core/common/failure.ts";
-import { tryParseJson } from "../../core/common/try-json.ts";
+import { tryParseJson } from "../../core/common/json.ts";
 import type { Package } from "../../core/model/definition.ts";
 import { cached, cacheFolder } from "../home/cache.ts";
 import { ifPresent, namesIn } from "../home/private-file.ts";

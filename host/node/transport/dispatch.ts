@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import type { Dispatcher } from "undici";
 import { concatBytes } from "../../core/common/bytes.ts";
 import { CallError } from "../../core/common/failure.ts";
-import type { HeaderMap, HopRequest, TransportReply } from "../../core/egress/egress.ts";
+import type { HeaderMap, TransportReply, TransportRequest } from "../../core/egress/egress.ts";
 
 const STREAM_BUFFER_BYTES = 1024 * 1024;
 
@@ -13,7 +13,7 @@ const STREAM_BUFFER_BYTES = 1024 * 1024;
 export function dispatch(
   dispatcher: Dispatcher,
   url: URL,
-  request: HopRequest,
+  request: TransportRequest,
   hint: string = "",
 ): Promise<TransportReply> {
   const { method, headers, body, deadline } = request;

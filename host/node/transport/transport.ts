@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import type { buildConnector, Dispatcher } from "undici";
 import { CallError } from "../../core/common/failure.ts";
 import { parseUrl } from "../../core/common/url.ts";
-import type { Hop } from "../../core/egress/egress.ts";
+import type { HostTransport } from "../../core/egress/egress.ts";
 import type { Endpoints } from "../../core/egress/endpoints.ts";
 import { requirePublic } from "../../core/egress/public-address.ts";
 import { refusal } from "../../core/egress/refusal.ts";
@@ -20,7 +20,7 @@ interface NodeTransportOptions {
 }
 
 interface NodeTransport {
-  readonly transport: Hop;
+  readonly transport: HostTransport;
   close(): Promise<void>;
 }
 

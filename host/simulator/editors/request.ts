@@ -1,7 +1,6 @@
 // What the Docs, Sheets and Slides APIs share: finding the file, reading a body, and running a batch.
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject, member } from "../../core/common/json.ts";
-import { tryParseJson } from "../../core/common/try-json.ts";
+import { isJsonObject, type Json, type JsonObject, member, tryParseJson } from "../../core/common/json.ts";
 import { findFile } from "../access.ts";
 import { DriveError, invalid } from "../errors.ts";
 import { type Mask, parseMask } from "../fields.ts";

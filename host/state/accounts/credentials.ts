@@ -2,8 +2,9 @@
 import { CallError } from "../../core/common/failure.ts";
 import { member } from "../../core/common/json.ts";
 import { printable, truncate } from "../../core/common/text.ts";
+import type { Credential } from "../../core/model/call.ts";
 import { needsSite, needsUsername, originWords, type SiteLogin } from "../../core/model/site.ts";
-import type { Credential, CredentialQuery, Credentials } from "../../core/model/state.ts";
+import type { CredentialQuery, Credentials } from "../../core/model/state.ts";
 import type { Store } from "../store/store.ts";
 import { accepts } from "./acceptance.ts";
 import {

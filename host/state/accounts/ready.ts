@@ -1,6 +1,7 @@
 // Tokens that the operator hands over for one run, in `credentials` or the environment.
 
 import { CallError } from "../../core/common/failure.ts";
+import type { Credential } from "../../core/model/call.ts";
 import { LOCAL_USER } from "../../core/model/call.ts";
 import type { PackageDefinition } from "../../core/model/definition.ts";
 import {
@@ -11,7 +12,7 @@ import {
   type SiteLogin,
   USERNAME_FORM,
 } from "../../core/model/site.ts";
-import type { Credential, CredentialQuery } from "../../core/model/state.ts";
+import type { CredentialQuery } from "../../core/model/state.ts";
 import { needsOf } from "./acceptance.ts";
 
 /** The account name under which a ready token is used. No stored account can have it. */

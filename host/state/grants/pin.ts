@@ -1,5 +1,5 @@
 // Ties a grant to what the person agreed to, so that an update cannot widen it.
-import { tryParseJson } from "../../core/common/try-json.ts";
+import { tryParseJson } from "../../core/common/json.ts";
 import type { Package, ToolDefinition } from "../../core/model/definition.ts";
 
 /**

@@ -1,7 +1,7 @@
 // The stored form of a record: `{ version, key, value }`, or `{ version, key, sealed }` when it is encrypted.
 import { messageOf } from "../../core/common/failure.ts";
+import { tryParseJson } from "../../core/common/json.ts";
 import { printable } from "../../core/common/text.ts";
-import { tryParseJson } from "../../core/common/try-json.ts";
 import { joinLogs } from "./audit-logs.ts";
 import { lockLost, recordUnreadable } from "./failure.ts";
 import { createQueues } from "./queue.ts";

@@ -1,7 +1,6 @@
 // What must hold for every call. Each oracle looks at the edges of the host, and not at the host's verdict.
 import type { Failure } from "../../../core/common/failure.ts";
-import { isJsonObject, type Json, member } from "../../../core/common/json.ts";
-import { tryParseJson } from "../../../core/common/try-json.ts";
+import { isJsonObject, type Json, member, tryParseJson } from "../../../core/common/json.ts";
 import type { ToolDefinition } from "../../../core/model/definition.ts";
 import type { SchemaCheck } from "../../../core/schema/check.ts";
 import type { Case } from "../case.ts";

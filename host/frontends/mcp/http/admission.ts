@@ -2,9 +2,9 @@
 import type { IncomingMessage } from "node:http";
 import { isJsonContentType, validateHostHeader, validateOriginHeader } from "@modelcontextprotocol/server";
 import { messageOf } from "../../../core/common/failure.ts";
+import { tryParseJson } from "../../../core/common/json.ts";
 import { DEFAULT_LIMITS, MIB } from "../../../core/common/limits.ts";
 import { decodeText } from "../../../core/common/text.ts";
-import { tryParseJson } from "../../../core/common/try-json.ts";
 import { parseName } from "../../../state/names.ts";
 import type { Store } from "../../../state/store/store.ts";
 import { findKey, type KeyRecord } from "../keys.ts";

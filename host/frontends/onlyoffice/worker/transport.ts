@@ -1,9 +1,15 @@
-import type { HopRequest, TransportReply } from "../../../core/egress/egress.ts";
+import type { TransportReply, TransportRequest } from "../../../core/egress/egress.ts";
 import { requirePublic } from "../../../core/egress/public-address.ts";
 import { refusal } from "../../../core/egress/refusal.ts";
 
 /** Sends a request from a browser, which shows neither the address behind a name nor where a redirect leads. */
-export async function fetchTransport({ method, url, headers, body, deadline }: HopRequest): Promise<TransportReply> {
+export async function fetchTransport({
+  method,
+  url,
+  headers,
+  body,
+  deadline,
+}: TransportRequest): Promise<TransportReply> {
   const { protocol, hostname } = new URL(url);
   if (protocol !== "https:") throw refusal("target_not_allowed", "only HTTPS is allowed");
   const address = /(^|\.)localhost\.?$/.test(hostname) ? "127.0.0.1" : hostname.replace(/^\[|\]$/g, "");

@@ -2,7 +2,7 @@
 import * as oauth from "oauth4webapi";
 import { CallError } from "../../../core/common/failure.ts";
 import { printable, truncate } from "../../../core/common/text.ts";
-import type { Hop } from "../../../core/egress/egress.ts";
+import type { HostTransport } from "../../../core/egress/egress.ts";
 import { isSuccess } from "../../../core/egress/reply.ts";
 import { Scrubber } from "../../../core/egress/scrubber.ts";
 import type { ServiceKey, TokenAccount, TokenSource, Tokens } from "../account.ts";
@@ -17,7 +17,7 @@ export interface TokenResponse {
   readonly reply: VendorReply;
 }
 
-export async function refreshTokens(account: TokenAccount, transport?: Hop): Promise<Tokens> {
+export async function refreshTokens(account: TokenAccount, transport?: HostTransport): Promise<Tokens> {
   const { scopes, refresh } = account.tokens;
   const { tokens } =
     account.kind === "service_account"
@@ -31,7 +31,7 @@ export async function requestServiceTokens(
   source: TokenSource,
   key: ServiceKey,
   scopes: readonly string[],
-  transport?: Hop,
+  transport?: HostTransport,
 ): Promise<TokenResponse> {
   const { importPKCS8, SignJWT } = await import("jose");
   const assertion = await new SignJWT({ scope: scopes.join(" "), sub: key.subject })
@@ -50,7 +50,7 @@ export async function requestTokens(
   grantType: string,
   grant: Record<string, string>,
   requested: readonly string[],
-  transport?: Hop,
+  transport?: HostTransport,
 ): Promise<TokenResponse> {
   const { recipe } = source;
   const obtainedAt = Date.now();
@@ -85,7 +85,7 @@ async function post(
   source: TokenSource,
   endpoint: string,
   fields: Record<string, string>,
-  transport?: Hop,
+  transport?: HostTransport,
 ): Promise<VendorReply> {
   const form = new URLSearchParams(fields);
   const headers = new Headers({ "content-type": "application/x-www-form-urlencoded" });

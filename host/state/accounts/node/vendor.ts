@@ -2,11 +2,10 @@
 // redirect is followed.
 import { Deadline } from "../../../core/common/deadline.ts";
 import { CallError, messageOf } from "../../../core/common/failure.ts";
-import { type Json, valueAt } from "../../../core/common/json.ts";
+import { type Json, tryParseJson, valueAt } from "../../../core/common/json.ts";
 import { MIB } from "../../../core/common/limits.ts";
 import { decodeText, encodeText } from "../../../core/common/text.ts";
-import { tryParseJson } from "../../../core/common/try-json.ts";
-import type { HeaderMap, Hop } from "../../../core/egress/egress.ts";
+import type { HeaderMap, HostTransport } from "../../../core/egress/egress.ts";
 import { type Endpoints, sentUrl } from "../../../core/egress/endpoints.ts";
 import { readBody } from "../../../core/egress/reply.ts";
 import { inflate } from "../../../node/transport/inflate.ts";
@@ -32,7 +31,7 @@ export interface VendorReply {
 export async function sendToVendor(
   { url, headers, form, privateSites }: VendorRequest,
   endpoints: Endpoints,
-  transport?: Hop,
+  transport?: HostTransport,
 ): Promise<VendorReply> {
   const network = createNodeTransport({ endpoints, privateSites });
   const deadline = new Deadline(TIMEOUT_MS);

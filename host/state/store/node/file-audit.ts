@@ -2,8 +2,8 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, rmSync, statSync, writeSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { tryParseJson } from "../../../core/common/json.ts";
 import { MIB } from "../../../core/common/limits.ts";
-import { tryParseJson } from "../../../core/common/try-json.ts";
 import {
   fileNameFor,
   flushFolder,

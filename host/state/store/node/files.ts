@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { tryParseJson } from "../../../core/common/try-json.ts";
+import { tryParseJson } from "../../../core/common/json.ts";
 import { fileNameFor, flushFolder, ifPresent, namesIn, writePrivateFile } from "../../../node/home/private-file.ts";
 import { storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { SetupError } from "../../../core/common/failure.ts";
-import { tryParseJson } from "../../../core/common/try-json.ts";
+import { tryParseJson } from "../../../core/common/json.ts";
 import { LOCK_WAIT_MS, lockBusy, storeUnavailable } from "../failure.ts";
 import { createQueues } from "../queue.ts";
 import type { Backend } from "../store.ts";
