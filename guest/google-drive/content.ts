@@ -38,11 +38,6 @@ const MEDIA = { query: { alt: "media", supportsAllDrives: true }, redirects: CON
 // An export has no checksum. With `accept`, the host can at least tell it from a captive portal's page.
 const EXPORT = { query: { mimeType: "*" }, headers: { accept: "*" }, redirects: CONTENT_HOSTS };
 const EXPORT_LINK = {
-  query: { id: { $oneOf: ["{metadata.id}", "{target.id}"] }, exportFormat: "*" },
-  headers: { accept: "*" },
-  redirects: CONTENT_HOSTS,
-};
-const TAB_LINK = {
   query: { id: { $oneOf: ["{metadata.id}", "{target.id}"] }, exportFormat: "*", tab: "*" },
   headers: { accept: "*" },
   redirects: CONTENT_HOSTS,
@@ -54,7 +49,6 @@ const targetMedia = route<Empty>(`GET ${TARGET_PATH}`, MEDIA);
 const targetExported = route<Empty>(`GET ${TARGET_PATH}/export`, EXPORT);
 // The addresses that Drive gives in a file's `exportLinks`. They are not held to the 10 MB of `files.export`.
 const docLink = route<Empty>("GET https://docs.google.com/feeds/download/documents/export/Export", EXPORT_LINK);
-const tabLink = route<Empty>("GET https://docs.google.com/feeds/download/documents/export/Export", TAB_LINK);
 const sheetLink = route<Empty>("GET https://docs.google.com/spreadsheets/export", EXPORT_LINK);
 const slidesLink = route<Empty>("GET https://docs.google.com/feeds/download/presentations/Export", EXPORT_LINK);
 
@@ -96,7 +90,7 @@ export function largeExportSource(found: Resolved, exportType: string | null, re
 
 /** `files.export` always gives every tab of a Doc. */
 export function tabSource(found: Resolved, exportType: string, tabId: string): Source {
-  const request = tabLink.with("id", found.file.id).with("exportFormat", linkFormatOf(exportType)).with("tab", tabId);
+  const request = docLink.with("id", found.file.id).with("exportFormat", linkFormatOf(exportType)).with("tab", tabId);
   return { request: request.with("accept", exportType).describe(), size: null, md5: null, sha256: null };
 }
 

@@ -3,13 +3,15 @@ import { encodeCase } from "../../host/authoring/fuzz/case.ts";
 import { fuzz } from "../../host/authoring/fuzz/fuzz.ts";
 import { bundledNames, loadBundled } from "../../host/node/packages/bundled.ts";
 import { createNodeSandbox } from "../../host/node/sandbox/index.ts";
+import { EDITING_CASES } from "./editing-cases.ts";
 
 it.each(bundledNames())(
   "a short pass finds nothing in %s, reaches every route, and sees every tool succeed",
   async (name) => {
     const subject = loadBundled(name);
     const reports = [];
-    for await (const report of fuzz(subject, createNodeSandbox(), { seed: 1, cases: 100 })) reports.push(report);
+    for await (const report of fuzz(subject, createNodeSandbox(), { seed: 1, cases: 100, known: EDITING_CASES }))
+      reports.push(report);
     const replays = reports
       .flatMap(({ findings }) => findings)
       .map((f) => `${f.problem} --replay ${encodeCase(f.case)}`);

@@ -1,5 +1,6 @@
 // Finds a Sheet's tabs and ranges.
 import { invalidParameters, Json, links, Response, route, stringify } from "toolcell/guest/sdk";
+import { explain } from "../errors";
 import { SPREADSHEET } from "../mime";
 import { Members, members } from "./members";
 import { checkKind } from "./replies";
@@ -56,7 +57,7 @@ export class Written {
   range!: string;
 }
 
-const allSheets = route<SheetList>(`GET ${SPREADSHEET_URL}`, { query: { fields: SHEET_FIELDS } });
+const allSheets = route<SheetList>(`GET ${SPREADSHEET_URL}`, { query: { fields: SHEET_FIELDS, prettyPrint: false } });
 const namedSheet = route<SheetList>(`GET ${SPREADSHEET_URL}`, {
   query: { ranges: "{sheet|quoted}", fields: SHEET_FIELDS },
 });
@@ -65,14 +66,11 @@ const sheetValues = route<ValueRange>(`GET ${SPREADSHEET_URL}/values/{sheet|quot
   query: { valueRenderOption: "*", dateTimeRenderOption: "FORMATTED_STRING", prettyPrint: false },
 });
 
-/** Fails outside 2xx. For a range that Google cannot read, it says how each tab is written. */
+/** Fails outside 2xx. Most refusals are for a tab's name, so they say how each is written. */
 export function checkCells(response: Response): Response {
-  if (checkKind(response, SPREADSHEET).status !== 400 || !response.text().includes("parse range"))
-    return response.check();
+  if (checkKind(response, SPREADSHEET).status !== 400) return response.check();
   const titles = allSheets.send().sheets.map<string>((sheet: SheetEntry): string => quoted(sheet.properties.title));
-  throw invalidParameters(
-    `There is no such tab or range. A range is like ${titles[0]}!A1:C9. The tabs: ${titles.join(", ")}`,
-  );
+  throw invalidParameters(`${explain(response)} The tabs: ${titles.join(", ")}`);
 }
 
 export function findNamedSheet(): SheetProperties {

@@ -14,6 +14,8 @@ interface FuzzOptions {
   readonly cases: number;
   /** Default: all. */
   readonly tools?: readonly string[] | undefined;
+  /** Cases to start from, for a tool whose replies must fit its arguments too well to be guessed. */
+  readonly known?: readonly Case[];
   /** Hears of a tool after each round of its cases. */
   readonly onProgress?: (report: ToolReport) => void;
 }
@@ -49,14 +51,15 @@ async function fuzzTool(
   tool: ToolDefinition,
   judge: Judge,
   vocabulary: Vocabulary,
-  { seed, cases, onProgress }: FuzzOptions,
+  { seed, cases, known = [], onProgress }: FuzzOptions,
 ): Promise<ToolReport> {
   const findings: Finding[] = [];
   const isNew = ({ check }: Finding): boolean => !findings.some((known) => known.check === check);
   // Each hang costs a whole CPU budget or deadline, so the first one ends the tool's turn.
   const hangs = (): boolean => findings.some(({ check }) => check === "hang");
 
-  const corpus = await learn(tool, vocabulary, seed, async (fuzzCase) => {
+  const own = known.filter((each) => each.tool === tool.id);
+  const corpus = await learn(tool, vocabulary, seed, own, async (fuzzCase) => {
     const judged = await judge(hangs() ? { ...fuzzCase, declined: true } : fuzzCase);
     findings.push(...judged.findings.filter(isNew));
     return judged.observation;

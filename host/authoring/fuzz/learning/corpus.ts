@@ -71,7 +71,13 @@ class Corpus {
 }
 
 /** Finds replies with which the examples succeed, and then those that send the tool down its other branches. */
-export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: number, run: Run): Promise<Corpus> {
+export async function learn(
+  tool: ToolDefinition,
+  vocabulary: Vocabulary,
+  seed: number,
+  known: readonly Case[],
+  run: Run,
+): Promise<Corpus> {
   const corpus = new Corpus(tool);
   const mend = async (start: Case): Promise<Case> => {
     const mended = await repair(start, run);
@@ -88,6 +94,7 @@ export async function learn(tool: ToolDefinition, vocabulary: Vocabulary, seed: 
     }
     return variants.length;
   };
+  for (const fuzzCase of known) corpus.offer(fuzzCase, await run(fuzzCase));
   const everyParam = guessParams(tool, vocabulary);
   const examples = tool.examples.map((example) => example.arguments);
   const nearExamples = examples.flatMap((params) => paramVariants(params, everyParam));
