@@ -1,5 +1,6 @@
 // Every feature through each interface, at a usual size and at ten times that.
-// Drive's actions are summed up in three rows for each interface.
+// Drive's actions are summed up in three rows for each interface. Those that edit in place are left out: the host paces
+// their writes to 60 a minute.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

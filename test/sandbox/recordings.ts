@@ -61,8 +61,32 @@ function recording(sandbox: Sandbox, recordings: Recording[]): Sandbox {
   };
 }
 
+/** By the name of an editing action, a file that holds what its examples name. */
+const EDITABLE: [RegExp, object][] = [
+  [/_document$/, { markdown: "Risks\n\nIn teh plan 😀, it is **14 March**." }],
+  [
+    /_(cells|formulas|rows|sheet)$/,
+    {
+      tabs: {
+        Costs: [
+          ["Team", "Amount"],
+          ["Ops", 1.5],
+        ],
+        Sheet1: [],
+        Scratch: [],
+      },
+    },
+  ],
+  [/_(slides?|notes)$/, { slides: ["Timeline\nLaunch in March"] }],
+];
+
 /** Makes what the examples' made-up ids stand for, and returns the real values by argument name. */
-function seedFor(drive: DriveSimulator, folder: string, example: Record<string, unknown>): Record<string, unknown> {
+function seedFor(
+  drive: DriveSimulator,
+  folder: string,
+  tool: string,
+  example: Record<string, unknown>,
+): Record<string, unknown> {
   drive.reset();
   const file = drive.addFile({
     name: 'Notes – "é" 😀.txt',
@@ -72,6 +96,7 @@ function seedFor(drive: DriveSimulator, folder: string, example: Record<string, 
     comments: [{ content: "Is this firm?" }],
   });
   drive.revise(file.id, "Due 14 March, firmly.");
+  const [, editable] = EDITABLE.find(([pattern]) => pattern.test(tool)) ?? [];
   const path = join(folder, basename(String(example.path)));
   rmSync(path, { force: true });
   if (!example.file_id || path.endsWith(".csv")) writeFileSync(path, "a,b\n1,2\n");
@@ -82,6 +107,8 @@ function seedFor(drive: DriveSimulator, folder: string, example: Record<string, 
     revision_id: file.revisions[0]!.id,
     expected_version: String(file.version),
     page_token: "1",
+    slide_id: "slide1",
+    ...(editable && { file_id: drive.addFile({ name: "Editable", ...editable }).id }),
   };
 }
 
@@ -133,7 +160,7 @@ export async function startRecorder(source: Package) {
       for (const { id, examples } of source.definition.tools) {
         if (examples.length === 0) throw new Error(`${id} has no example.`);
         for (const [index, { arguments: example }] of [...examples, examples[0]!].entries()) {
-          const real = seedFor(drive, folder, example);
+          const real = seedFor(drive, folder, id, example);
           if (index === examples.length) drive.inject({ status: 404 });
           all.push(
             await record(

@@ -30,7 +30,7 @@ action({
     },
   ],
 
-  examples: [{ prompt: "Call the first tab Costs", arguments: { file_id: "1AbC", sheet: "Sheet1", name: "Costs" } }],
+  examples: [{ prompt: "Call the first tab Plan", arguments: { file_id: "1AbC", sheet: "Sheet1", name: "Plan" } }],
 });
 
 /** Rename a tab of a Google Sheet. */
