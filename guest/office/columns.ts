@@ -3,6 +3,7 @@ import { Cell, Cells } from "toolcell/guest/sdk/services/sheet";
 
 /** The number of a table's column, from 1, by its heading or else its letter. */
 export function columnOf(table: Cells, name: string): i32 {
+  if (table.rows.length === 0) throw invalidParameters(`${table.address} holds no table. Select one first.`);
   const sought = name.trim().toLowerCase();
   const header = table.rows[0];
   for (let index = 0; index < header.length; index++) {

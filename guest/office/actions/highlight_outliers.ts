@@ -12,7 +12,7 @@ action({
 export function run(_input: Empty): Changed {
   const rows = read(selectionOrTable()).rows;
   const outliers: string[] = [];
-  for (let column = 0; column < rows[0].length; column++) {
+  for (let column = 0; rows.length > 0 && column < rows[0].length; column++) {
     const cells: Cell[] = [];
     for (let row = 0; row < rows.length; row++) if (rows[row][column].number) cells.push(rows[row][column]);
     if (cells.length < 4) continue;

@@ -1,6 +1,6 @@
 // The spreadsheet that is open in ONLYOFFICE. A call never reads its own changes. They are made when it has succeeded,
 // as one undo step.
-import { Box, Empty, Json, service } from "../index";
+import { Box, Empty, Json, malformedReply, service } from "../index";
 import { Block, Data, documentScope, Format, membersOf, Params, put, surroundingsScope, useScope } from "./office-data";
 
 export { Block, Format } from "./office-data";
@@ -76,8 +76,13 @@ function about(target: Target): Params {
   return new Params().with("target", target.members);
 }
 
+/** The rows that it gives are all equally long. */
 export function read(target: Target): Cells {
-  return reading.call(about(target).members);
+  const cells = reading.call(about(target).members);
+  for (let row = 0; row < cells.rows.length; row++) {
+    if (cells.rows[row].length !== cells.rows[0].length) throw malformedReply("its rows differ in length.");
+  }
+  return cells;
 }
 
 /** What to put in one cell. */
