@@ -98,12 +98,17 @@ export async function digestOf(resolver: Resolver): Promise<string | undefined> 
   return btoa(String.fromCharCode(...new Uint8Array(digest)));
 }
 
-/** A line for each argument that the sentences leave out. A stranger's could only seem to show one, so they count for none. */
+/** A line for each argument that the sentences leave out. A stranger's could only seem to show one, so they must quote it. */
 function otherArguments(declared: readonly Sentence[], resolver: Resolver): Promise<string[]> {
   const { args, tool } = resolver.call;
   const isBundled = resolver.call.package.trust === "bundled";
   const sentences = isBundled ? declared : [];
-  const said = referencesIn(sentences.map(({ text }) => text)).map(({ root }) => root);
+  const references = referencesIn(declared.map(({ text }) => text));
+  const isSaid = async (name: string, text: string): Promise<boolean> => {
+    const named = references.filter(({ root }) => root === name);
+    if (isBundled) return named.length > 0;
+    return (await Promise.all(named.map((it) => wordsFor(it, resolver)))).includes(quote(text));
+  };
   const isOwnLookup = (name: string): boolean =>
     (isBundled || resolver.definitions.isBundled) && !!resolver.argument(name);
   const lines = Object.entries(args).map(async ([name, value]): Promise<string[]> => {
@@ -127,7 +132,7 @@ function otherArguments(declared: readonly Sentence[], resolver: Resolver): Prom
         ...(await diffOf("", typeof value === "string" ? value : JSON.stringify(value, null, 1))).lines,
       ];
     }
-    if (said.includes(name)) return [];
+    if (await isSaid(name, text)) return [];
     return [
       `${label}: ${isOwnLookup(name) ? await wordsFor({ text: name, root: name, path: [] }, resolver) : printable(JSON.stringify(value))}`,
     ];
