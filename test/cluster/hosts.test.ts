@@ -59,13 +59,13 @@ async function everywhere(action, args = {}, { times = 1, retry = {} } = {}) {
   return (await Promise.all(calls)).map(outcomeOf).sort();
 }
 
-/** The audit's lines for those of the user's calls to `action` that made a request. */
+/** The audit's lines for those of the user's calls to `action` that sent a write. */
 const auditOf = async (action) => {
   const lines = await operator("audit", "--user", user, "--tool", `google-drive.${action}`, "--json");
   return lines
     .split("\n")
     .flatMap((line) => (line ? JSON.parse(line) : []))
-    .filter(({ requests }) => requests?.length > 0);
+    .filter(({ requests }) => requests?.some(({ method }) => method !== "GET"));
 };
 
 const all = (outcome, count = hosts.length) => Array(count).fill(outcome);
@@ -121,6 +121,9 @@ test("revoking a grant, an account or a key takes effect everywhere", async () =
 
   await operator("revoke", "google-drive.update_file", "--user", user);
   expect(await everywhere("update_file", rename)).toEqual(all("input_required"));
+  // Each question has read the file, for its preview.
+  expect(writes()).toEqual([]);
+  drive.requests.length = 0;
   await operator("logout", "google", "--user", user);
   expect(await everywhere("list_files")).toEqual(all("credential_missing"));
   await operator("key", "revoke", user);
