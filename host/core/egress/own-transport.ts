@@ -7,7 +7,15 @@ export function adoptTransport(given: Transport): HostTransport {
   return async ({ method, url, headers, body, deadline }) => {
     // `fetch` and most other clients inflate a body, yet leave the header that calls it compressed.
     headers["accept-encoding"] = "identity";
-    const request = { method, url, headers, body, signal: deadline.signal };
+    const request = {
+      method,
+      url,
+      headers,
+      body,
+      get signal(): AbortSignal {
+        return deadline.signal;
+      },
+    };
     const reply: Partial<TransportReply> | undefined = await given(request);
     const status = reply?.status;
     if (status === undefined || !Number.isInteger(status) || status < 100 || status > 999) {
