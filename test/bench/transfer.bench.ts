@@ -23,6 +23,7 @@ async function answer(request, response) {
   let received = 0;
   await finished(request.on("data", (chunk) => (received += chunk.length)));
   if (request.url.includes("alt=media")) return pipeline(blocks, response.setHeader("content-length", size));
+  if (request.url.includes("generateIds")) return response.end(JSON.stringify({ ids: [FILE.id] }));
   if (request.method === "POST") return response.setHeader("location", "/session").end();
   response.end(JSON.stringify({ ...FILE, size: String(received || size), sha256Checksum: checksums.down }));
 }
